@@ -1,0 +1,3 @@
+"""Learn and teach machine learning by hunting plausible bugs."""
+
+__version__ = "0.1.0"

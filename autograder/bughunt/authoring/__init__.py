@@ -1,0 +1,1 @@
+"""For authors: build notebooks, prove suites and start new courses."""

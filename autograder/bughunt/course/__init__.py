@@ -1,0 +1,1 @@
+"""A course on disk: course.yml, exercise files and what is built from them."""

@@ -1,0 +1,1 @@
+"""Holds answers against the hidden suites: verdicts, diagnoses and scores."""

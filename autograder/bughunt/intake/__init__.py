@@ -1,0 +1,1 @@
+"""Folders, archives and LMS downloads in; submissions out."""

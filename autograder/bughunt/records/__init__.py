@@ -1,0 +1,1 @@
+"""What is kept: result files and nbgrader's gradebook."""

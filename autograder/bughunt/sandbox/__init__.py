@@ -1,0 +1,1 @@
+"""Runs student code in confined processes, which answer calls with plain data."""

@@ -1,0 +1,1 @@
+"""For a learner alone: the workspace, full checks and practice."""
