@@ -1,1 +1,1 @@
-"""What is derived from the records: feedback, the class report and LMS sheets."""
+"""What people read and upload: feedback pages, grades.csv, the class report and LMS sheets."""

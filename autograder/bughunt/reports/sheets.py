@@ -1,0 +1,148 @@
+"""The grade sheets of Canvas, Moodle, Blackboard and Brightspace: their students and columns."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from bughunt.reports.people import Person, name_reader, other_ids_reader
+from bughunt.reports.tables import Table, find_column, find_columns, plain, read_table
+
+_CANVAS_COLUMN = re.compile(r"(.+) \(\d+\)", re.DOTALL)
+_BLACKBOARD_COLUMN = re.compile(r"(.+)\[[^\[\]:]+: *([^\[\]]*)\] *\|\d+")
+_BRIGHTSPACE_COLUMN = re.compile(r"(.+?) Points Grade\b(?:.*MaxPoints: *([\d.,]*\d))?.*", re.I)
+
+
+@dataclass(frozen=True)
+class Column:
+    index: int
+    title: str
+    out_of: str
+    """The points possible, as written. Empty where the sheet does not say."""
+    takes_points: bool = True
+
+
+@dataclass(frozen=True)
+class Sheet:
+    lms: str
+    table: Table
+    people: list[Person]
+    columns: list[Column]
+    """The columns that hold grades."""
+
+
+def read_sheet(path: Path) -> Sheet:
+    expected = "a grade sheet as downloaded from Canvas, Moodle, Blackboard or Brightspace"
+    table = read_table(path, sheet_reader, expected)
+    reader = sheet_reader(table.header.cells)
+    assert reader
+    return reader(table)
+
+
+def sheet_reader(header: list[str]) -> Callable[[Table], Sheet] | None:
+    """The reader for the LMS that writes this header."""
+
+    def has(*names: str) -> bool:
+        return bool(find_columns(header, *names))
+
+    if has("End-of-Line Indicator") and has("OrgDefinedId", "Username"):
+        return _brightspace
+    if has("Student", "LastName") and has("ID") and has("Section", "SIS Login ID"):
+        return _canvas
+    if len(header) > 3 and any(map(_BLACKBOARD_COLUMN.fullmatch, header[1:])):
+        return _blackboard
+    if moodle_times(header) or (has("Identifier") and has("Grade")):
+        return _moodle
+    return None
+
+
+def moodle_times(header: list[str]) -> tuple[int, int] | None:
+    """The columns "Last modified (submission)" and "Last modified (grade)", in any language."""
+    seen: dict[str, int] = {}
+    for index, heading in enumerate(header):
+        if index > 2 and (found := re.fullmatch(r"(.+)\(\D+\)", heading)):
+            if found[1] in seen:
+                return seen[found[1]], index
+            seen[found[1]] = index
+    return None
+
+
+def _canvas(table: Table) -> Sheet:
+    header = table.header.cells
+    key = find_column(header, "ID")
+    name, other_ids = name_reader(table, "Student"), other_ids_reader(table)
+    people = [
+        Person(row, row[key], name(row), other_ids(row), download_id=row[key])
+        for row in table.rows
+        if row[key]
+    ]
+    points = next((row for row in table.rows if "pointspossible" in map(plain, row.cells)), None)
+    columns = [
+        Column(index, found[1], points[index] if points else "")
+        for index, heading in enumerate(header)
+        if (found := _CANVAS_COLUMN.fullmatch(heading))
+    ]
+    return Sheet("canvas", table, people, columns)
+
+
+def _moodle(table: Table) -> Sheet:
+    """Headings are translated, so this leans on their order where the English ones are absent."""
+    header = table.header.cells
+    first = next(index for index, heading in enumerate(header) if heading)
+    key = find_column(header, "Identifier") or first
+    team = find_column(header, "Group")
+    name, other_ids = name_reader(table), other_ids_reader(table)
+    translated = find_column(header, "Identifier") is None
+    people = []
+    for row in table.rows:
+        if found := re.fullmatch(r"\D+(\d+)", row[key]):
+            called = name(row) or (row[key + 1] if translated else "")
+            people.append(Person(row, found[1], called, other_ids(row), found[1], row[team]))
+
+    grade, maximum = find_column(header, "Grade"), find_column(header, "Maximum grade")
+    if grade is None and (times := moodle_times(header)):
+        # The maximum follows the grade, and is the last column of numbers before the times.
+        for index in range(key + 2, times[0]):
+            if people and all(re.fullmatch(r"[\d.,]+", p.row[index]) for p in people):
+                grade, maximum = index - 1, index
+    if grade is None or not people:
+        return Sheet("moodle", table, people, [])
+    scale = find_column(header, "Scale") is not None
+    column = Column(grade, header[grade], people[0].row[maximum], takes_points=not scale)
+    return Sheet("moodle", table, people, [column])
+
+
+def _blackboard(table: Table) -> Sheet:
+    header = table.header.cells
+    key = find_column(header, "Username")
+    name, other_ids = name_reader(table), other_ids_reader(table)
+    if key is None:  # translated, but the order is fixed: last name, first name, username
+        people = [Person(row, row[2], f"{row[1]} {row[0]}") for row in table.rows if row[2]]
+    else:
+        people = [Person(r, r[key], name(r), other_ids(r)) for r in table.rows if r[key]]
+    columns = []
+    for index, heading in enumerate(header):
+        found = _BLACKBOARD_COLUMN.fullmatch(heading)
+        # A calculated column says "up to 100" where the others have a number.
+        if found and (points := re.match(r"([\d.,]+) *(.*)", found[2])):
+            other = points[2].casefold().startswith(("percent", "letter", "complete"))
+            columns.append(Column(index, found[1].strip(), points[1], takes_points=not other))
+    return Sheet("blackboard", table, people, columns)
+
+
+def _brightspace(table: Table) -> Sheet:
+    header = table.header.cells
+    keys = find_columns(header, "Username", "OrgDefinedId")
+    internal = find_column(header, "UserId")
+    name, other_ids = name_reader(table), other_ids_reader(table)
+    people = [
+        Person(row, ids[0], name(row), other_ids(row), row[internal].removeprefix("#") or None)
+        for row in table.rows
+        if (ids := list(filter(None, (row[key].removeprefix("#") for key in keys))))
+    ]
+    columns = [
+        Column(index, found[1], found[2] or "")
+        for index, heading in enumerate(header)
+        if (found := _BRIGHTSPACE_COLUMN.fullmatch(heading))
+    ]
+    return Sheet("brightspace", table, people, columns)
