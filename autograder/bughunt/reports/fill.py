@@ -13,8 +13,7 @@ from bughunt.reports.sheets import Column, Sheet
 from bughunt.reports.tables import Row, plain
 from bughunt.reports.wording import STATES, counted, figure
 
-# Canvas writes N/A for a student who was not given the assignment.
-_KEPT = {"ex", "excused", "exempt", "exempted", "na"}
+_EXCUSED = {"ex", "excused", "exempt", "exempted"}
 UNMATCHED = "Not matched, so not filled in (say who is who with --match STUDENT=ID_IN_SHEET)"
 
 
@@ -64,8 +63,10 @@ def fill(
             lists[UNMATCHED].append(f"{who} {matches.unmatched[standing.student]}")
         for person in matches.found.get(standing.student, ()):
             old = person.row[column.index]
-            if plain(old) in _KEPT:
+            if plain(old) in _EXCUSED:
                 lists["Excused in the sheet, and left so"].append(who)
+            elif old == "N/A" and sheet.lms == "canvas":
+                lists["N/A in the sheet, where Canvas takes no grade"].append(who)
             elif standing.state == "excused" and sheet.lms == "canvas":
                 values[person.row] = "EX"
             elif standing.state == "excused":

@@ -8,7 +8,7 @@ from bughunt.course.course import Course
 from bughunt.errors import UserError
 from bughunt.reports.dates import read_dates
 from bughunt.reports.people import OTHER_IDS, Person, name_reader, other_ids_reader
-from bughunt.reports.sheets import moodle_times, sheet_reader
+from bughunt.reports.sheets import moodle_columns, sheet_reader
 from bughunt.reports.tables import Table, find_column, read_table
 
 _IDS = ("id", *OTHER_IDS[:3], "student", *OTHER_IDS[3:], "user", "identifier")
@@ -56,6 +56,8 @@ def read_times(path: Path, zone: ZoneInfo) -> dict[str, datetime]:
     people = _people(table)
     written = {p.row: " ".join(p.row[c] for c in columns).strip(" -") for p in people}
     moments = read_dates(table, {row: text for row, text in written.items() if text}, zone)
+    if not moments:
+        raise UserError(f"{path} has no time under {table.header[columns[0]]!r}")
     times: dict[str, datetime] = {}
     for person in people:
         moment = moments.get(person.row)
@@ -70,8 +72,8 @@ def _lists_students(header: list[str]) -> bool:
 
 def _time_columns(header: list[str]) -> list[int]:
     """The column of times, or the column of dates and then that of times of day."""
-    if moodle := moodle_times(header):
-        return [moodle[0]]
+    if moodle := moodle_columns(header):
+        return [moodle[1]]
     date = find_column(header, *_TIMES, "date")
     clock = find_column(header, "time")
     return [column for column in (date, clock) if column is not None]

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import takewhile
 from pathlib import Path
 
 from bughunt.reports.people import Person, name_reader, other_ids_reader
@@ -10,7 +11,7 @@ from bughunt.reports.tables import Table, find_column, find_columns, plain, read
 
 _CANVAS_COLUMN = re.compile(r"(.+) \(\d+\)", re.DOTALL)
 _BLACKBOARD_COLUMN = re.compile(r"(.+)\[[^\[\]:]+: *([^\[\]]*)\] *\|\d+")
-_BRIGHTSPACE_COLUMN = re.compile(r"(.+?) Points Grade\b(?:.*MaxPoints: *([\d.,]*\d))?.*", re.I)
+_BRIGHTSPACE_COLUMN = re.compile(r"(.+?) Points Grade\b(?:.*Max ?Points: *([\d.,]*\d))?.*", re.I)
 
 
 @dataclass(frozen=True)
@@ -49,21 +50,24 @@ def sheet_reader(header: list[str]) -> Callable[[Table], Sheet] | None:
         return _brightspace
     if has("Student", "LastName") and has("ID") and has("Section", "SIS Login ID"):
         return _canvas
-    if len(header) > 3 and any(map(_BLACKBOARD_COLUMN.fullmatch, header[1:])):
+    if len(header) > 3 and any(map(_BLACKBOARD_COLUMN.fullmatch, header)):
         return _blackboard
-    if moodle_times(header) or (has("Identifier") and has("Grade")):
+    if moodle_columns(header) or (has("Identifier") and has("Grade") and has("Maximum grade")):
         return _moodle
     return None
 
 
-def moodle_times(header: list[str]) -> tuple[int, int] | None:
-    """The columns "Last modified (submission)" and "Last modified (grade)", in any language."""
-    seen: dict[str, int] = {}
+def moodle_columns(header: list[str]) -> tuple[int, int] | None:
+    """The columns "Grade" and "Last modified (submission)", in any language.
+
+    The clue is "Last modified (grade)", which starts as one of them does and ends in the other.
+    """
+    starts: dict[str, int] = {}
     for index, heading in enumerate(header):
-        if index > 2 and (found := re.fullmatch(r"(.+)\(\D+\)", heading)):
-            if found[1] in seen:
-                return seen[found[1]], index
-            seen[found[1]] = index
+        if found := re.fullmatch(r"([^()]+)\(([^()]+)\)", heading):
+            twin = starts.setdefault(found[1], index)
+            if twin != index and (grade := find_column(header, found[2])):
+                return grade, twin
     return None
 
 
@@ -76,7 +80,9 @@ def _canvas(table: Table) -> Sheet:
         for row in table.rows
         if row[key]
     ]
-    points = next((row for row in table.rows if "pointspossible" in map(plain, row.cells)), None)
+    labelled = [row for row in table.rows if "pointspossible" in map(plain, row.cells)]
+    above_students = list(takewhile(lambda row: not row[key], table.rows))
+    points = next(reversed(labelled or above_students), None)
     columns = [
         Column(index, found[1], points[index] if points else "")
         for index, heading in enumerate(header)
@@ -99,17 +105,12 @@ def _moodle(table: Table) -> Sheet:
             called = name(row) or (row[key + 1] if translated else "")
             people.append(Person(row, found[1], called, other_ids(row), found[1], row[team]))
 
-    grade, maximum = find_column(header, "Grade"), find_column(header, "Maximum grade")
-    if grade is None and (times := moodle_times(header)):
-        # The maximum follows the grade, and is the last column of numbers before the times.
-        for index in range(key + 2, times[0]):
-            if people and all(re.fullmatch(r"[\d.,]+", p.row[index]) for p in people):
-                grade, maximum = index - 1, index
-    if grade is None or not people:
-        return Sheet("moodle", table, people, [])
+    grade, _ = moodle_columns(header) or (find_column(header, "Grade"), None)
+    assert grade is not None
+    maximum = grade + 1 if translated else find_column(header, "Maximum grade")
+    out_of = next(filter(None, (person.row[maximum] for person in people)), "")
     scale = find_column(header, "Scale") is not None
-    column = Column(grade, header[grade], people[0].row[maximum], takes_points=not scale)
-    return Sheet("moodle", table, people, [column])
+    return Sheet("moodle", table, people, [Column(grade, header[grade], out_of, not scale)])
 
 
 def _blackboard(table: Table) -> Sheet:
