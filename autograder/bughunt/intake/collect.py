@@ -83,6 +83,12 @@ def collect(
         if not batch.students:
             said = " ".join([f"of {expected.assignment}.", *_notes(batch)])
             raise UserError(f"{as_text(str(source))} holds no submissions {said}")
+        systems = {tries[0].origin.lms for tries in batch.students.values()}
+        if attempts == "first" and systems & {"canvas", "moodle", "nbgrader"}:
+            batch.notes.append(
+                "The first attempt should count, but Canvas, Moodle and nbgrader "
+                "give out only each student's last."
+            )
         return Intake(batch, expected, latest=attempts == "last", opened=opened.pop_all())
 
 

@@ -68,7 +68,7 @@ class Expected:
         statements = sum(len(_STATEMENT.findall(c.source)) for c in cells if c.kind == "code")
         brief = bool(own) and statements <= _STATEMENTS_AN_ANSWER * len(own)
         foreign = defined & self.others.get(other, frozenset()) - self.names
-        if other_share >= share and (foreign or (other_share >= 0.5 and not brief)):
+        if other_share >= share and (foreign or (other_share > 0.5 and not brief)):
             return other
         if brief:
             return Likeness.COPY if share >= 0.5 else Likeness.FRAGMENT

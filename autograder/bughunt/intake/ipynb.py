@@ -124,10 +124,7 @@ def _cells(notebook: _Notebook, filename: str) -> tuple[list[Cell], list[str]]:
 
 
 def _text(source: Raw, *, old: bool) -> str:
-    try:
-        lines = _SOURCE.decode(source or b"null")
-    except UnicodeDecodeError:
-        lines = _SOURCE.decode(bytes(source).decode(errors="replace"))
+    lines = _SOURCE.decode(str(memoryview(source), errors="replace") or "null")
     if not lines or isinstance(lines, str):
         return lines or ""
     # The earliest nbformat 3 files left the line ends out.

@@ -21,7 +21,16 @@ def find_students(
     root: Entry, name: str, expected: Expected, *, zipped: bool, unzip: Callable[[Entry], Entry]
 ) -> Batch:
     """The students in `root`, a folder or zip called `name`."""
-    top = [entry for entry in root.children() if not entry.is_clutter]
+    entries = root.children()
+    top = [entry for entry in entries if not entry.is_clutter]
+    batch = _laid_out(top, name, expected, zipped, unzip)
+    batch.strays += [entry for entry in entries if entry.is_clutter]
+    return batch
+
+
+def _laid_out(
+    top: list[Entry], name: str, expected: Expected, zipped: bool, unzip: Callable[[Entry], Entry]
+) -> Batch:
     if batch := _known_layout(top, name, expected):
         return batch
 
@@ -38,7 +47,8 @@ def find_students(
             if batch:
                 batch.strays += [entry for entry in top if entry is not wrapper]
                 return batch
-    if _is_one_students(top, expected):
+    # Several loose downloads of one name are more likely several students' than one's.
+    if (zipped or len(_named_as_released(top, expected)) == 1) and _is_one_students(top, expected):
         return Batch({name: [Attempt(Origin(name), top)]})
     return _plain(top)
 
@@ -67,14 +77,18 @@ def _known_layout(entries: list[Entry], name: str, expected: Expected) -> Batch 
     return None
 
 
+def _named_as_released(entries: list[Entry], expected: Expected) -> set[str]:
+    own_name = re.compile(rf"{re.escape(expected.assignment)}(?: ?\(\d+\))?", re.I)
+    return set(filter(own_name.fullmatch, map(stem, entries)))
+
+
 def _is_one_students(entries: list[Entry], expected: Expected) -> bool:
     """Whether this is the release, or the notebook under its own name, with no one's beside it."""
-    own_name = re.compile(rf"{re.escape(expected.assignment)}(?: ?\(\d+\))?", re.I)
-    released = [entry for entry in entries if own_name.fullmatch(stem(entry))]
-    return len({stem(entry) for entry in released}) == 1 and not any(
+    released = _named_as_released(entries, expected)
+    return bool(released) and not any(
         _holds_a_notebook(entry, expected)
         for entry in entries
-        if not own_name.fullmatch(stem(entry)) and stem(entry) not in expected.others
+        if stem(entry) not in released and stem(entry) not in expected.others
     )
 
 

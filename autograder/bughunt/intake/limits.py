@@ -20,6 +20,7 @@ ARCHIVE_PATH_DEPTH = 32
 
 SUBMISSION_BYTES = 500 * MB
 SUBMISSION_LINES = 1_000_000
+SUBMISSION_ZIPS = 1000
 SUBMISSION_COPIES = 5
 
 
@@ -45,8 +46,10 @@ class Allowance:
     entries: int = ARCHIVE_ENTRIES
     size: int = SUBMISSION_BYTES
     lines: int = SUBMISSION_LINES
+    zips: int = SUBMISSION_ZIPS
 
-    def spend(self, *, entries: int = 0, size: int = 0, lines: int = 0) -> None:
+    def spend(self, *, entries: int = 0, size: int = 0, lines: int = 0, zips: int = 0) -> None:
+        self.zips -= zips
         self.entries -= entries
         self.size -= size
         self.lines -= lines
@@ -56,6 +59,8 @@ class Allowance:
             excess = f"{SUBMISSION_BYTES // MB} MB of notebooks and zips"
         elif self.lines < 0:
             excess = f"{SUBMISSION_LINES:,} lines in notebooks and scripts"
+        elif self.zips < 0:
+            excess = f"{SUBMISSION_ZIPS:,} zips"
         else:
             return
         raise TooMuch(f"The submission holds more than the limit of {excess}.")

@@ -82,8 +82,8 @@ def _read(entry: Entry, allowance: Allowance, depth: int) -> Iterator[Notebook |
 def _search_zip(entry: Entry, allowance: Allowance, depth: int) -> Iterator[Notebook | SetAside]:
     if depth >= ARCHIVE_DEPTH:
         raise Unreadable(entry.path, f"is past the limit of {ARCHIVE_DEPTH} zips inside each other")
-    if not isinstance(entry, OnDisk):
-        allowance.spend(size=entry.size())
+    # Only a zip inside a zip has to be unpacked before it can be read.
+    allowance.spend(zips=1, size=0 if isinstance(entry, OnDisk) else entry.size())
     with unzipped(entry, entry.path) as archive:
         if not archive.members:
             raise Unreadable(entry.path, "is an empty zip")
