@@ -32,6 +32,10 @@ class Classroom:
         self.home = home
         self.folder = Folder(home / "graded")
         self.configure()
+        for name in (".jupyter", "exchange"):
+            (home / name).mkdir()
+        exchange = f"c.Exchange.root = {str(home / 'exchange')!r}"
+        (home / ".jupyter/nbgrader_config.py").write_text(exchange)
 
     def configure(self, points=None, due=None, late=None, zone="UTC", **course):
         """Write and build the course. `why` is the written question; the rest are exercises."""

@@ -53,8 +53,10 @@ def test_it_joins_an_existing_nbgrader_course_whose_schema_is_ours(room, monkeyp
         gradebook.add_student("Ada", first_name="A.", last_name="Byron")
     assert tables(room.folder.gradebook) == ours
 
+    (room.folder.root / "grades.csv").write_text("last term's")
     room.grade("Ada", name="Other Name")
     room.sync()
+    assert [p.read_text() for p in room.folder.root.glob("grades.kept-*")] == ["last term's"]
     assert config.read_text().startswith(theirs) and config.read_text().count("hooks.py") == 1
     room.nbgrader("generate_assignment", "ps1")
     assert (room.folder.root / "release/ps1/p.ipynb").exists()
@@ -89,7 +91,7 @@ def test_a_rebuilt_notebook_replaces_the_copies_and_keeps_an_edited_one(room):
     for place in ("source", "release"):
         copy = room.folder.root / place / "hw/hw.ipynb"
         assert copy.read_bytes() == room.assignment.notebook.read_bytes()
-    assert [p.read_text() for p in room.folder.root.glob("hw.edited-*")] == ["my edits"]
+    assert [p.read_text() for p in room.folder.root.glob("hw.kept-*")] == ["my edits"]
 
 
 def test_a_rerun_touches_nothing_and_restores_what_was_deleted(room):

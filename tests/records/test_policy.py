@@ -77,6 +77,18 @@ def test_extensions_are_shared_with_nbgrader(room):
     assert room.standings()["s1"].score == 9
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning")  # from nbgrader's add_submission
+def test_an_extension_in_nbgrader_counts_under_an_id_that_we_had_to_change(room):
+    room.configure(due="2027-02-01", late=TEN)
+    room.grade("DOM\\s1", at="2027-02-03 11:00")
+    adjustments.override(room.folder, room.assignment, "DOM\\s1", 1, "hinge")
+    with room.gradebook() as gradebook:
+        gradebook.add_student("DOM\\s1")
+        gradebook.add_submission("hw", "DOM\\s1")
+        gradebook.grant_extension("hw", "DOM\\s1", days=2)
+    assert room.sync()["DOM\\s1"].score == 7
+
+
 def test_answers_open_after_the_last_extension_and_its_grace(room):
     def is_open(moment):
         return answers_open(room.folder, room.assignment, datetime.fromisoformat(moment))

@@ -69,6 +69,9 @@ def lay_out(folder: Folder, assignment: Assignment) -> None:
     _hook_into_config(folder.root / "nbgrader_config.py", assignment.course.config.id)
 
     path = claim_path(folder, assignment.id)
+    grades = folder.root / "grades.csv"
+    if not path.parent.exists() and grades.exists():  # not ours, and ours will take its name
+        _keep_copy(folder, grades)
     earlier = read_record(path, Claim)
     claim = Claim(
         course=str(assignment.course.root),
@@ -82,11 +85,16 @@ def lay_out(folder: Folder, assignment: Assignment) -> None:
         copy = folder.root / place / assignment.id / assignment.notebook.name
         if copy.exists() and old == new:
             continue
-        if copy.exists() and (edited := digest(copy.read_bytes())) not in (old, new):
-            copy.replace(folder.root / f"{assignment.id}.edited-{edited[:8]}.ipynb")
+        if copy.exists() and digest(copy.read_bytes()) not in (old, new):
+            _keep_copy(folder, copy)
         write_atomically(copy, built)
     claim = msgspec.structs.replace(claim, notebook_digest=new)
     write_if_changed(path, msgspec.json.encode(claim))
+
+
+def _keep_copy(folder: Folder, path: Path) -> None:
+    content = path.read_bytes()
+    write_atomically(folder.root / f"{path.stem}.kept-{digest(content)[:8]}{path.suffix}", content)
 
 
 def _hook_into_config(path: Path, course_id: str) -> None:

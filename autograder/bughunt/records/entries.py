@@ -63,6 +63,7 @@ JOIN student p ON p.id = s.student_id
 LEFT JOIN submitted_notebook n ON n.assignment_id = s.id
 LEFT JOIN bughunt_submission b ON b.id = s.id
 WHERE a.name = ?
+ORDER BY b.id IS NOT NULL
 """
 
 # An exercise's comment sits on its answer cell, and a question's on the question's own cell.
@@ -110,14 +111,17 @@ def entries_in(db: sqlite3.Connection, folder: Folder, assignment_id: str) -> di
         if doubted == mark.entered and flagged and (unresolved or mark.score is None):
             mark = replace(mark, outdated=True)
         marks.setdefault(notebook, {})[item] = mark
-    entries = {}
+    entries: dict[str, Entry] = {}
     for row in db.execute(_SUBMISSIONS, [assignment_id]):
         key, submission, name, extension, notebook, flagged, deduction, raised_flag = row[:8]
         excused, override, override_work, time, time_work, synced, basis = row[8:]
-        entries[folder.student(key)] = Entry(
+        student = folder.student(key)
+        # nbgrader may have its own row under an id that we had to change. Ours comes after it.
+        granted = entries[student].extension if student in entries else timedelta()
+        entries[student] = Entry(
             id=submission,
             name=name or None,
-            extension=read_interval(extension),
+            extension=read_interval(extension) or granted,
             excused=bool(excused),
             override=override,
             override_work=override_work,

@@ -53,8 +53,8 @@ def _autograde(app: Any, stock: Callable[..., None]) -> None:
         submitted = Path(root, app.coursedir.submitted_directory)
         _stop(
             app,
-            f"nbgrader cannot run the hidden suites of {name}, so nothing was changed. "
-            f'Run: bughunt grade {name} "{submitted}" --out "{root}"',
+            f"nbgrader cannot run the hidden suites of {name}, so nothing was changed. Run:\n"
+            f'bughunt grade {name} "{submitted}" --out "{root}"',
         )
     stock(app)
 
@@ -139,12 +139,12 @@ def _rows(
     }
     details = ("last_name", "first_name", "email")
     people = {one.id: {d: getattr(one, d) for d in details} for one in gradebook.students}
-    rows = []
-    for key in people | scores:
+    rows = {}  # by real id, since nbgrader may also know an odd one as it stands
+    for key in [*people, *scores]:
         row = shared | {"student_id": key} | people.get(key, {}) | scores.get(key, {})
         if not students or key in students or row["student_id"] in students:
-            rows.append({column: _as_text(value) for column, value in row.items()})
-    return rows
+            rows[row["student_id"]] = {column: _as_text(value) for column, value in row.items()}
+    return list(rows.values())
 
 
 def _as_text(value: Any) -> Any:
