@@ -31,7 +31,7 @@ def export_csv(folder: Folder, assignment: Assignment, to: Path | None = None) -
     """A row for each student, with the points of each exercise."""
     path = _target(folder, assignment, to, f"{assignment.id}.csv")
     standings = publish(folder, assignment)
-    text = grades_csv([(assignment.id, standings)], list(assignment.points))
+    text = grades_csv(((assignment.id, one) for one in standings), list(assignment.points))
     write_atomically(path, text.encode("utf-8-sig"))  # Excel needs the BOM for accents
     lists = defaultdict(list)
     for standing in standings:

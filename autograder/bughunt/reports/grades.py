@@ -12,13 +12,12 @@ DETAILS = ("late_penalty", "submitted_at", "needs_attention")
 _PLACES = 6
 
 
-def grades_csv(classes: Iterable[tuple[str, Iterable[Standing]]], parts: Sequence[str] = ()) -> str:
-    """One row a student and assignment, with a column for each exercise or question in `parts`."""
+def grades_csv(rows: Iterable[tuple[str, Standing]], parts: Sequence[str] = ()) -> str:
+    """A row for each assignment id and standing, with the points of each exercise in `parts`."""
     text = io.StringIO()
     writer = csv.writer(text)
     writer.writerow([*COLUMNS, *parts, *DETAILS])
-    for assignment, standings in classes:
-        writer.writerows(_row(assignment, standing, parts) for standing in standings)
+    writer.writerows(_row(assignment, standing, parts) for assignment, standing in rows)
     return text.getvalue()
 
 

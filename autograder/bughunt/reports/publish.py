@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from hashlib import sha256
+from itertools import repeat
 from pathlib import Path
 
 import msgspec
@@ -22,23 +23,27 @@ from bughunt.reports.roster import course_roster
 def publish(folder: Folder, assignment: Assignment) -> list[Standing]:
     """Write what has changed, and return where each student stands."""
     roster = course_roster(assignment.course)
-
-    def classes(current: list[Standing]) -> Iterator[tuple[str, list[Standing]]]:
-        graded = set(folder.assignments())
-        for other in assignment.course.assignments:
-            if other.id == assignment.id:
-                yield other.id, current
-            elif other.id in graded:
-                try:
-                    yield other.id, _standings(folder, other, roster)
-                except UserError as error:
-                    logging.getLogger(__name__).warning("grades.csv lacks %s: %s", other.id, error)
-
     with folder.lock():
         current = _standings(folder, assignment, roster)
         _write_pages(folder, assignment, current)
-        write_atomically(folder.root / "grades.csv", grades_csv(classes(current)))
+        rows = _all_rows(folder, assignment, current, roster)
+        write_atomically(folder.root / "grades.csv", grades_csv(rows))
     return current
+
+
+def _all_rows(
+    folder: Folder, assignment: Assignment, current: list[Standing], roster: list[Person]
+) -> Iterator[tuple[str, Standing]]:
+    """Other assignments are read afresh, as their marks may have changed, and one at a time."""
+    graded = folder.assignments()
+    for other in assignment.course.assignments:
+        if other.id == assignment.id:
+            yield from zip(repeat(other.id), current)
+        elif other.id in graded:
+            try:
+                yield from zip(repeat(other.id), _standings(folder, other, roster))
+            except UserError as error:
+                logging.getLogger(__name__).warning("grades.csv lacks %s: %s", other.id, error)
 
 
 def _standings(folder: Folder, assignment: Assignment, roster: list[Person]) -> list[Standing]:
@@ -52,6 +57,7 @@ def _standings(folder: Folder, assignment: Assignment, roster: list[Person]) -> 
         return current
     teams = {student for student, rows in found.items() if len(rows) > 1}
     names = {ids.get(p, p.id): p.team if ids.get(p) in teams else p.name for p in roster}
+    del current  # a large class should not be in memory twice
     return standings(folder, assignment, names)
 
 
