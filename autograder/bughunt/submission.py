@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Literal
 
+WRITTEN_PLACEHOLDER = "*Double-click here and write your answer.*"
+
 
 @dataclass(frozen=True)
 class Cell:

@@ -24,6 +24,7 @@ class ExerciseCard(Struct, frozen=True):
     starter: str
     solution: str
     mistakes: dict[str, MistakeCard]
+    """By diagnosis. The first is the bug in the starter."""
 
 
 class QuestionCard(Struct, frozen=True):

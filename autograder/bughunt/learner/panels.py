@@ -1,0 +1,54 @@
+"""What check, hint and progress show: HTML in a notebook, and plain text anywhere else."""
+
+import sys
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from . import render
+from .journal import Card, Journal
+from .verdict import Verdict
+
+
+@dataclass(frozen=True, repr=False)
+class Panel:
+    heading: str
+    text: str
+    html: str | None = None
+    """The body, where it is more than the text."""
+    colour: str = render.NEUTRAL
+
+    def __repr__(self) -> str:
+        return f"{self.heading}\n{self.text.replace('**', '')}".strip()
+
+    def _repr_html_(self) -> str:
+        body = render.prose(self.text) if self.html is None else self.html
+        return render.box(self.heading, body, self.colour)
+
+    def show(self) -> None:
+        ipython = sys.modules.get("IPython")
+        if ipython and ipython.get_ipython():
+            sys.modules["IPython.display"].display(self)
+        else:
+            print(self)
+
+
+def verdict_panel(card: Card, verdict: Verdict, closing: str = "") -> Panel:
+    """The explanation, where the card has one, appears only after a pass."""
+    sign, words, colour = render.STATES[verdict.status]
+    if verdict.status == "passed" and card.explanation:
+        closing = f"**Why.** {card.explanation}\n\n{closing}".strip()
+    text = verdict.message if verdict.status == "failed" else verdict.advice or ""
+    html = render.details(verdict) + (render.prose(closing) if closing else "")
+    return Panel(f"{sign} {card.id}: {words}", f"{text}\n{closing}".strip(), html, colour)
+
+
+def progress_panel(title: str, cards: Sequence[Card], journal: Journal) -> Panel:
+    states = [journal.get(card.id).status for card in cards]
+    rows = [
+        f"{render.STATES[state][0]} `{card.id}` {card.title} ({render.STATES[state][1]})"
+        for card, state in zip(cards, states, strict=True)
+    ]
+    waiting = [card.id for card, state in zip(cards, states, strict=True) if state != "passed"]
+    rows += [f"**Next:** `{name}`" for name in waiting[:1]]
+    heading = f"{title}: {len(cards) - len(waiting)} of {len(cards)} passed"
+    return Panel(heading, "\n".join(rows), render.prose("\n\n".join(rows)))

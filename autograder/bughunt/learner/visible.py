@@ -1,0 +1,119 @@
+"""The few checks that a released notebook carries: stored inputs and outputs, and no suite."""
+
+import contextlib
+import copy
+import io
+import warnings
+from collections.abc import Iterator, Set
+from typing import Any
+
+import numpy as np
+
+from .values import alike, show
+from .verdict import Evidence, Verdict
+
+UNCHANGED = "It leaves its inputs unchanged."
+Observed = list[Any]
+"""A call's value, its exception as text or None, and whether it changed an argument."""
+
+
+@contextlib.contextmanager
+def quietly() -> Iterator[None]:
+    """Wrong answers overflow, and right ones may print or warn. None of it is a verdict."""
+    with (
+        np.errstate(all="ignore"),
+        warnings.catch_warnings(action="ignore"),
+        contextlib.redirect_stdout(io.StringIO()),
+    ):
+        yield
+
+
+def observe(answer: Any, call: dict[str, Any]) -> Observed:
+    args, kwargs = copy.deepcopy((call["args"], call["kwargs"]))
+    try:
+        value = (getattr(answer, call["method"]) if call["method"] else answer)(*args, **kwargs)
+        if isinstance(value, Iterator | Set | range):
+            value = list(value)
+    except Exception as error:
+        return [None, f"{type(error).__name__}: {error}"[:200], False]
+    return [value, None, not alike([args, kwargs], [call["args"], call["kwargs"]], 0, 0)]
+
+
+def _same(seen: list[Observed], stored: list[Observed], atol: float, checks: Any) -> bool:
+    return all(
+        (bool(a[1]), a[2]) == (bool(b[1]), b[2])
+        and alike(a[0], b[0], atol, checks["tolerance"][1], checks["unordered"])
+        for a, b in zip(seen, stored, strict=True)
+    )
+
+
+def examine(checks: Any, answer: Any) -> tuple[list[list[Observed]], list[tuple[str, Evidence]]]:
+    """What an answer does on each stored case, and which of the programs it fails."""
+    with quietly():
+        seen = [[observe(answer, call) for call in case["calls"]] for case in checks["cases"]]
+        return seen, list(_program_failures(checks["programs"], answer))
+
+
+def judge(checks: dict[str, Any], answer: Any) -> Verdict:
+    """The verdict of the visible checks. A diagnosis here has an id but no advice yet."""
+    seen, failures = examine(checks, answer)
+    with quietly():
+        flaws = [place for place, _ in failures]
+        evidence = failures[0][1] if failures else next(_case_failures(checks, seen), None)
+        if evidence is None:
+            return Verdict("passed", 1.0)
+        atol = checks["tolerance"][0]
+        matches = [
+            mistake["id"]
+            for mistake in checks["mistakes"]
+            if mistake["flaws"] == flaws
+            and all(_same(a, b, atol, checks) for a, b in zip(seen, mistake["seen"], strict=True))
+        ]
+    return Verdict("failed", diagnosis=matches[0] if len(matches) == 1 else None, evidence=evidence)
+
+
+def _case_failures(checks: Any, seen: list[list[Observed]]) -> Iterator[Evidence]:
+    atol, rtol = checks["tolerance"]
+    for index, (case, outputs) in enumerate(zip(checks["cases"], seen, strict=True)):
+        for mistake in checks["mistakes"]:
+            # These very outputs are known to break a law. No absolute tolerance: 0 is not 1e-18.
+            if mistake["case"] == index and _same(outputs, mistake["seen"][index], 0, checks):
+                stored = mistake["evidence"]
+                yield Evidence(**stored | {"inputs": tuple(map(tuple, stored["inputs"]))})
+        for call, output in zip(case["calls"], outputs, strict=True):
+            named = dict(zip(call["names"], call["args"], strict=False)) | call["kwargs"]
+            inputs = tuple((name, show(value)) for name, value in named.items())
+            accepted = call["accepted"]
+            if output[1]:
+                yield Evidence(case["law"], inputs, detail=f"Your code raised {output[1]}")
+            elif output[2]:
+                yield Evidence(UNCHANGED, inputs)
+            elif accepted and not any(
+                alike(output[0], value, atol, rtol, checks["unordered"]) for value in accepted
+            ):
+                which = f"This is the result of {call['method']}." if call["method"] else None
+                expected = " or ".join(map(show, accepted))
+                yield Evidence(case["law"], inputs, expected, show(output[0]), which)
+
+
+def _program_failures(programs: Any, answer: Any) -> Iterator[tuple[str, Evidence]]:
+    """Find-an-input ships its referees, and write-the-test a few implementations."""
+    for program in programs:
+        namespace: dict[str, Any] = {}
+        exec(program["source"], namespace)
+        law, role, code = program["law"], program["role"], namespace["program"]
+        try:
+            code(answer) if role == "referee" else answer(code)
+        except KeyboardInterrupt:
+            raise
+        except BaseException as error:  # pytest.fail raises something that is not an Exception
+            text = f"{type(error).__name__}: {error}"[:400].rstrip(": ")
+            if role == "right":
+                yield law, Evidence(law, (), "the test passes", "it fails", f"It raised {text}")
+            elif role == "referee" and isinstance(error, AssertionError):
+                yield f"{law} {str(error)[:12]}", Evidence(law, detail=str(error)[:400])
+            elif role == "referee":
+                yield text, Evidence(law, detail=f"Trying your input raised {text}")
+        else:
+            if role == "wrong":
+                yield law, Evidence(law, (), "an assertion fails", "the test passes")
