@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from . import render
 from .journal import Card, Journal
-from .verdict import Verdict
+from .verdict import Status, Verdict
 
 
 @dataclass(frozen=True, repr=False)
@@ -42,12 +42,16 @@ def verdict_panel(card: Card, verdict: Verdict, closing: str = "") -> Panel:
     return Panel(f"{sign} {card.id}: {words}", f"{text}\n{closing}".strip(), html, colour)
 
 
-def progress_panel(title: str, cards: Sequence[Card], journal: Journal) -> Panel:
-    states = [journal.get(card.id).status for card in cards]
-    rows = [
+def progress_rows(cards: Sequence[Card], states: Sequence[Status]) -> list[str]:
+    return [
         f"{render.STATES[state][0]} `{card.id}` {card.title} ({render.STATES[state][1]})"
         for card, state in zip(cards, states, strict=True)
     ]
+
+
+def progress_panel(title: str, cards: Sequence[Card], journal: Journal) -> Panel:
+    states = [journal.get(card.id).status for card in cards]
+    rows = progress_rows(cards, states)
     waiting = [card.id for card, state in zip(cards, states, strict=True) if state != "passed"]
     rows += [f"**Next:** `{name}`" for name in waiting[:1]]
     heading = f"{title}: {len(cards) - len(waiting)} of {len(cards)} passed"

@@ -25,6 +25,14 @@ def prose(text: str) -> str:
     return "".join(f'<p style="margin:.5em 0">{part}</p>' for part in marked.split("\n\n"))
 
 
+def lines(rows: list[str]) -> str:
+    return "".join(map(prose, rows))
+
+
+def folded(summary: str, body: str, opened: bool = False) -> str:
+    return f"<details{' open' * opened}><summary>{escape(summary)}</summary>{body}</details>"
+
+
 def box(heading: str, body: str, colour: str = NEUTRAL) -> str:
     """A panel with a plain-text heading over an HTML body."""
     return (

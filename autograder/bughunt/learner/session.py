@@ -50,14 +50,15 @@ class Session:
         self.checker, self.journal, self.caveat = checker, journal, caveat
 
     def install(self) -> None:
-        calls = (self.check, self.hint, self.progress, self.check_saved)
+        calls = (self.check, self.hint, self.progress, self.solution, self.check_saved)
         self.namespace.update({call.__name__: call for call in calls})
 
     def check(self, exercise: str) -> None:
         """Check your answer to one exercise, as its cell last ran."""
         if card := self._card(exercise):
             verdict = self.verdict(card, self.namespace)
-            self.journal.record(card.id, verdict)
+            if card.name in self.namespace:  # a restart must not undo a pass
+                self.journal.record(card.id, verdict)
             stuck = f'Stuck? Run `hint("{card.id}")`.' if card.hints else ""
             verdict_panel(
                 card, verdict, self.caveat if verdict.status == "passed" else stuck
@@ -71,6 +72,11 @@ class Session:
     def progress(self) -> None:
         """Show what your checks have found so far, and what is next."""
         progress_panel(self.assignment, list(self.cards.values()), self.journal).show()
+
+    def solution(self, exercise: str) -> None:
+        """Solutions are shown only in a self-study workspace."""
+        if card := self._card(exercise):
+            Panel(f"{card.id}: no solution here", "This notebook does not carry solutions.").show()
 
     def check_saved(self, path: str | None = None) -> None:
         """Check the saved file as grading will read it."""
