@@ -102,7 +102,7 @@ class Trials:
     def _convict(self, mutant: Mutant, code: Leashed) -> Survivor | None:
         difference, differs = self._rivals.compare(code)
         if difference:
-            method, arguments = named_arguments(self.reference, difference.call)
+            arguments = named_arguments(self.reference, difference.call)[1]
             return Survivor(
                 mutant.function,
                 mutant.diff,
