@@ -1,5 +1,6 @@
 """Synthetic submissions: the released notebook, with known answers typed into it."""
 
+import ast
 import json
 import random
 from collections.abc import Iterator, Mapping
@@ -39,6 +40,16 @@ def known_answers(assignment: Assignment) -> dict[str, tuple[list[str], dict[str
     }
 
 
+def reworded(source: str, result: str = "result") -> str:
+    """The same behaviour in other words. `result` may be an expression in that name."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef) and isinstance(last := node.body[-1], ast.Return):
+            value = ast.unparse(last.value) if last.value else "None"
+            node.body[-1:] = ast.parse(f"result = {value}\nreturn {result}").body
+    return ast.unparse(tree)
+
+
 def synthetic_answers(assignment: Assignment, seed: int = 0) -> Iterator[dict[str, str]]:
     """Students without end. Every other one has all answers right; the rest have some wrong."""
     chance = random.Random(seed)
@@ -47,7 +58,10 @@ def synthetic_answers(assignment: Assignment, seed: int = 0) -> Iterator[dict[st
         yield {name: chance.choice(rights) for name, (rights, _) in known.items()}
         answers = {name: chance.choice(rights) for name, (rights, _) in known.items()}
         for name in chance.sample(list(known), chance.randint(1, len(known))):
-            wrongs = list(known[name][1].values())
-            # The mistakes that an author lists first are the commonest.
-            answers[name] = chance.choices(wrongs, [1 / n for n in range(1, len(wrongs) + 1)])[0]
+            starter, *wrongs = known[name][1].values()
+            wrongs[:0] = [starter, reworded(starter)]
+            # The planted bug, and then the mistakes that an author lists first, are the commonest.
+            answers[name] = chance.choices(wrongs, [0.5, *(1 / n for n in range(1, len(wrongs)))])[
+                0
+            ]
         yield answers

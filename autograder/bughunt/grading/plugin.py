@@ -17,6 +17,7 @@ def pytest_addoption(parser: pytest.Parser) -> None:
         action="store_true",
         help="run the suites against every right and wrong answer in the exercise files",
     )
+    group.addoption("--trusted", action="store_true", help="run --notebook without confinement")
     group.addoption("--draw", action="store_true", help="let Hypothesis draw new cases")
 
 

@@ -6,7 +6,7 @@ from typing import Literal
 from msgspec import Struct
 
 from bughunt.learner.verdict import Verdict
-from bughunt.submission import Origin
+from bughunt.submission import Origin, Submission
 
 
 class ExerciseResult(Struct, frozen=True):
@@ -41,6 +41,21 @@ class Result(Struct, frozen=True, kw_only=True):
         if self.status != "graded":
             return None
         return total([exercise.score for exercise in self.exercises.values()])
+
+
+def not_graded(assignment: str, submission: Submission, cause: str, ours: bool = False) -> Result:
+    return Result(
+        assignment=assignment,
+        origin=submission.origin,
+        status="not_graded",
+        notes=(cause, *submission.notes),
+        our_fault=ours,
+    )
+
+
+def our_fault(assignment: str, submission: Submission, fault: str) -> Result:
+    cause = f"The grader failed, not the student ({fault[:300]}). Run `bughunt grade` again."
+    return not_graded(assignment, submission, cause, ours=True)
 
 
 def total(points: list[float]) -> float:

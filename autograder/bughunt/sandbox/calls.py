@@ -4,10 +4,11 @@ The same code runs in the confined process and, for a learner's own check, in th
 reach the same verdict.
 """
 
+import contextlib
 import random
 import re
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 import msgspec
@@ -92,7 +93,8 @@ def answer_callback(functions: Sequence[Any], number: int, arguments: bytes) -> 
     except (channel.ChannelError, IndexError):
         return encode((None, "ValueError: the arguments must be plain data of at most 1 MB"))
     # An error's text could name the function, and so tell a right version from a wrong one.
-    return _observe(function, "", args, kwargs, lambda error: type(error).__name__, Exception)
+    with _within_memory():
+        return _observe(function, "", args, kwargs, lambda error: type(error).__name__, Exception)
 
 
 def describe(error: BaseException) -> str:
@@ -139,7 +141,7 @@ def _observe(
         plain = msgspec.Raw(encode(value))
         changed = {key: now for key, now in inputs.items() if _snapshot(now) != before[key]}
         reply = encode((plain, None, changed) if changed else (plain,))
-    except KeyboardInterrupt:
+    except (KeyboardInterrupt, MemoryError):
         raise
     except caught as error:
         return encode((None, explain(error)))
@@ -193,6 +195,8 @@ def perform_batch(target: Any, packed: bytes) -> list[bytes]:
             try:
                 function = getattr(target, method) if method else target
                 reply = encode((function(*map(lookup, places)),))
+            except MemoryError:
+                raise
             except (Exception, SystemExit):
                 pass
         replies.append(
@@ -206,6 +210,14 @@ def perform_batch(target: Any, packed: bytes) -> list[bytes]:
     return replies
 
 
+@contextlib.contextmanager
+def _within_memory() -> Iterator[None]:
+    try:
+        yield
+    except MemoryError:
+        raise Stopped("ran out of memory") from None
+
+
 class LocalRunner:
     """Calls trusted code in this process: known answers, mutants, or a learner's own work."""
 
@@ -213,10 +225,12 @@ class LocalRunner:
         self.target = target
 
     def batch(self, packed: bytes, count: int) -> list[bytes]:
-        return perform_batch(self.target, packed)
+        with _within_memory():
+            return perform_batch(self.target, packed)
 
     def call(self, call: bytes, callback: Callback) -> bytes:
-        return perform(self.target, call, callback)
+        with _within_memory():
+            return perform(self.target, call, callback)
 
     def refresh(self) -> None:
         """There is no process to replace."""

@@ -23,7 +23,7 @@ MAX_DEPTH = 16
 MAX_DIMENSIONS = 8
 
 FORMULA, CALLBACK = 100, 101
-_DTYPES = [np.dtype(code) for code in ["f8", "i8", "?", "f4", "f2", "i4", "i2", "i1", "u8", "u4", "u2", "u1", "c16", "c8"]]
+_DTYPES = list(map(np.dtype, [*"d?feibhBHIFD", "i8", "u8"]))
 _CODES = {dtype: code for code, dtype in enumerate(_DTYPES)}
 _HEADERS = [struct.Struct(f"<B{ndim}I") for ndim in range(MAX_DIMENSIONS + 1)]
 

@@ -1,0 +1,81 @@
+"""Watching a student's process from outside, where it cannot switch the limits off."""
+
+import os
+import time
+from pathlib import Path
+
+import psutil
+
+from bughunt.sandbox.calls import Stopped
+from bughunt.sandbox.settings import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, SandboxError, Settings
+
+TICK = 0.1
+BACKSTOP = 30
+"""Wall time, in time limits. Only a starved machine gets this far, which is not a student's fault."""
+
+
+class OutOfTime(Stopped):
+    pass
+
+
+class Meter:
+    """Counts CPU time, and time spent asleep. Waiting for a busy core counts as neither."""
+
+    def __init__(self, pid: int, settings: Settings, scratch: Path) -> None:
+        self._pid, self._limit, self._scratch = pid, settings.cpu_seconds, scratch
+        self.total = 0.0
+        """Roughly the time counted since the process began."""
+        self.reset()
+
+    def reset(self) -> None:
+        """Start a new allowance. Most are over within a tick, and then cost nothing to watch."""
+        self._looked = time.monotonic()
+        self._cpu: float | None = None
+        self._spent, self._ticks = 0.0, 0
+
+    def charge(self, seconds: float) -> None:
+        self._spent += seconds
+        self.total += seconds
+
+    def look(self, waited: bool) -> None:
+        """Raise if a limit is passed. `waited` says that the process was silent for a whole tick."""
+        if time.monotonic() - self._looked < TICK and not waited:
+            return
+        self._looked, self._ticks = time.monotonic(), self._ticks + 1
+        try:
+            process = psutil.Process(self._pid)
+            cpu, status = sum(process.cpu_times()[:2]), process.status()
+        except psutil.NoSuchProcess:
+            return
+        used = 0.0 if self._cpu is None else cpu - self._cpu
+        asleep = waited and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        self.charge(max(used, TICK * asleep))
+        self._cpu = cpu
+        if self._spent > self._limit:
+            raise OutOfTime(f"ran past the time limit of {self._limit:g} s")
+        if self._ticks * TICK > max(BACKSTOP * self._limit, 60):
+            raise SandboxError("the machine was too busy to run this notebook")
+        self._measure_scratch()
+
+    def wait_for_exit(self) -> bool:
+        """After the connection has closed: whether the process is ending too."""
+        for pause in (0, 0.001, 0.01, 0.1, 1):
+            time.sleep(pause)
+            try:
+                if psutil.Process(self._pid).status() == psutil.STATUS_ZOMBIE:
+                    return True
+            except psutil.NoSuchProcess:
+                return True
+        return False
+
+    def _measure_scratch(self) -> None:
+        size = 0
+        with os.scandir(self._scratch) as entries:
+            for count, entry in enumerate(entries, 1):
+                try:
+                    size += entry.stat(follow_symlinks=False).st_size
+                except FileNotFoundError:
+                    continue
+                if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
+                    limit = f"{MAX_SCRATCH_BYTES >> 20} MB or {MAX_SCRATCH_FILES:,} files"
+                    raise Stopped(f"wrote more than the limit of {limit}")

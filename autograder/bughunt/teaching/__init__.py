@@ -1,0 +1,1 @@
+"""For instructors: the steps from a pile of submissions to published grades."""
