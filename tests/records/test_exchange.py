@@ -1,36 +1,67 @@
-"""An assignment goes out, and its feedback comes back, through stock nbgrader's exchange."""
+"""The lecture goes out, and its feedback comes back, through stock nbgrader's exchange."""
 
-from bughunt.records.gradebook import prepare
+import csv
+import shutil
+
+import nbformat
+import yaml
+
+from bughunt.cli.main import main
+from bughunt.course.course import BUNDLED, Course
+
+LECTURE = "01-lecture"
 
 
-def test_the_exchange_cycle(room):
-    room.configure(
-        {"hinge": 4, "why": 2}, due="2020-01-01", late={"percent_per_day": 1, "max_percent": 50}
-    )
-    prepare(room.folder, room.assignment)
-    desk = room.home / "desk"
+def test_the_exchange_cycle(room, monkeypatch):
+    course, desk = room.home / "real", room.home / "desk"
+    for name in ("assignments", "solutions"):
+        shutil.copytree(BUNDLED / name, course / name)
+    settings = yaml.safe_load((BUNDLED / "course.yml").read_text())
+    settings["late"] = {"percent_per_day": 10, "max_percent": 10}
+    settings["assignments"][0]["due"] = "2020-01-01"
+    (course / "course.yml").write_text(yaml.safe_dump(settings))
+    lecture = Course(course).assignment(LECTURE)
     desk.mkdir()
+    monkeypatch.chdir(room.home)
+
+    def bughunt(command, *arguments):
+        assert main(["--course", str(course), command, LECTURE, *arguments]) == 0
 
     def as_student(command, *options):
-        room.nbgrader(command, "hw", "--course", "ml", *options, cwd=desk)
+        room.nbgrader(command, LECTURE, "--course", "bughunt", *options, cwd=desk)
 
-    room.nbgrader("generate_assignment", "hw", "--force")
-    room.nbgrader("release_assignment", "hw")
+    def remark(text):
+        with room.gradebook() as gradebook:
+            comment = gradebook.find_comment("hinge-margin-answer", LECTURE, LECTURE, "Ada")
+            comment.manual_comment = text
+
+    bughunt("release", "--nbgrader", "graded")
+    room.nbgrader("generate_assignment", LECTURE, "--force")
+    room.nbgrader("release_assignment", LECTURE)
     as_student("fetch_assignment")
-    assert (desk / "hw/hw.ipynb").read_bytes() == room.assignment.notebook.read_bytes()
+    path = desk / LECTURE / f"{LECTURE}.ipynb"
+    notebook = nbformat.read(path, 4)
+    sources = [cell.source.strip() for cell in notebook.cells]
+    assert all(card.starter.strip() in sources for card in lecture.outline.exercises)
+    for card in lecture.outline.exercises[:3]:
+        notebook.cells[sources.index(card.starter.strip())].source = card.solution
+    nbformat.write(notebook, path)
     as_student("submit", "--student", "Ada")
-    room.nbgrader("collect", "hw")
-    handed_in = room.folder.root / "submitted/Ada/hw"
-    files = {path.name: path.read_text() for path in handed_in.glob("*.txt")}
-    room.grade("Ada", at=files["timestamp.txt"].removesuffix(" UTC"), exchange_files=files)
-    room.grade("Aaron")  # sent by email
-    room.mark("Ada", "why", 1, comment="A first remark.")
-    room.nbgrader("generate_feedback", "hw", "--force")
-    page = room.folder.feedback_path("hw", "Ada")
-    assert "A first remark." in page.read_text(encoding="utf-8")
-    room.mark("Ada", "why", 2, comment="A second remark.")
-    assert "send it yourself" in room.nbgrader("release_feedback", "hw")
+
+    room.nbgrader("collect", LECTURE)
+    bughunt("grade", "graded/submitted", "--jobs", "1")
+    bughunt("grade", str(path), "--student", "Aaron", "--jobs", "1")  # emailed, at no known time
+    remark("A first remark.")
+    room.nbgrader("generate_feedback", LECTURE, "--force")
+    page = room.folder.feedback_path(LECTURE, "Ada")
+    assert b"A first remark." in page.read_bytes()
+    remark("A second remark.")
+    assert "send it yourself" in room.nbgrader("release_feedback", LECTURE)
+
     as_student("fetch_feedback")
-    [fetched] = desk.glob("hw/feedback/*/hw.html")
+    [fetched] = desk.glob(f"{LECTURE}/feedback/*/{LECTURE}.html")
     assert fetched.read_bytes() == page.read_bytes() and b"A second remark." in page.read_bytes()
-    assert room.standings()["Ada"].score == 3
+    with (room.folder.root / "grades.csv").open(encoding="utf-8-sig") as file:
+        ours = {row["student"]: float(row["score"]) for row in csv.DictReader(file)}
+    exported = {row["student_id"]: float(row["score"]) for row in room.export()}
+    assert exported == ours == {"Ada": 5, "Aaron": 6}
