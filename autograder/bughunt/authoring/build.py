@@ -6,6 +6,7 @@ import msgspec
 
 from bughunt.authoring.cases import draw_bank
 from bughunt.authoring.notebook import make_notebook, make_outline
+from bughunt.authoring.proofreading import proofread
 from bughunt.course.bank import StaleBank, bank_path, bank_text, read_bank
 from bughunt.course.course import Assignment
 from bughunt.course.loading import load_assignment
@@ -16,6 +17,7 @@ from bughunt.files import write_atomically
 def _outdated(assignment: Assignment, draw: bool) -> dict[Path, str | None]:
     """Each generated file that is not as it should be, with its new text; None to delete it."""
     files = load_assignment(assignment)
+    proofread(assignment, files)
     wanted: dict[Path, str | None] = dict.fromkeys(assignment.built.glob("*.cases.json"))
     checks = {}
     for file in files:

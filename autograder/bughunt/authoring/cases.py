@@ -2,11 +2,11 @@
 
 from bughunt.authoring.visible import visible_checks
 from bughunt.course.bank import Bank
-from bughunt.course.loading import Case, ExerciseFile, HiddenTest, located
+from bughunt.course.loading import Case, ExerciseFile, HiddenTest
 from bughunt.grading import search
 from bughunt.grading.judge import Judge
 from bughunt.grading.law import try_case, written_law
-from bughunt.grading.proxy import Line
+from bughunt.grading.proxy import Line, read_outcome
 from bughunt.learner.values import dumps, loads
 from bughunt.learner.visible import quietly
 from bughunt.sandbox.calls import LocalRunner
@@ -18,11 +18,16 @@ TINY = 4
 
 
 def draw_bank(file: ExerciseFile) -> Bank:
-    try:
-        cases = {test.name: _cases(file, test) for test in file.tests}
-    except Exception as error:
-        raise located(error, file.assignment.folder.parent, f"drawing {file.id}: ") from None
-    return Bank(cases, visible_checks(Judge(file, cases)))
+    cases = {}
+    for test in file.tests:
+        try:
+            cases[test.name] = _cases(file, test)
+        except Exception as error:
+            raise file.blame(error, f"drawing cases for {test.name}: ", test.function) from None
+    judge = Judge(file, cases)
+    if any(read_outcome(reply).changed for reply in judge.recording.expected):
+        raise file.error("the reference changes its input", file.exercise.reference)
+    return Bank(cases, visible_checks(judge))
 
 
 def _cases(file: ExerciseFile, test: HiddenTest) -> list[Case]:

@@ -2,6 +2,7 @@
 
 import inspect
 import multiprocessing
+import re
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass, field
@@ -16,8 +17,10 @@ from bughunt.authoring.trials import Survivor, Trials
 from bughunt.course.bank import read_bank
 from bughunt.course.course import Assignment, Course
 from bughunt.course.loading import ExerciseFile, load_assignment, load_exercise
+from bughunt.errors import UserError
 from bughunt.grading.judge import Judge
-from bughunt.grading.proxy import parameters
+from bughunt.grading.law import named_arguments
+from bughunt.grading.proxy import Answer, Line, parameters, read_outcome
 from bughunt.sandbox.calls import LocalRunner
 
 
@@ -68,7 +71,7 @@ def _prove_by_name(root: Path, assignment: str, exercise: str) -> Proof:
 
 def prove(file: ExerciseFile) -> Proof:
     judge = Judge(file)
-    known = (file.id, len(file.rights), len(file.wrongs), list(_misjudged(judge)))
+    known = (file.id, len(file.rights), len(file.wrongs), [*_misjudged(judge), *_faults(judge)])
     if file.exercise.kind != "fix":
         return Proof(*known)
     trials = Trials(judge)
@@ -97,6 +100,28 @@ def _misjudged(judge: Judge) -> Iterator[str]:
             problem = f"{wrong.id} is diagnosed as {verdict.diagnosis or 'nothing'}"
             advice = "add a case that tells them apart, or keep only one"
             yield str(file.error(f"{problem}; {advice}", wrong.code))
+
+
+def _faults(judge: Judge) -> Iterator[str]:
+    """What grading would get past in silence, at the cost of worse feedback."""
+    file, exercise = judge.file, judge.file.exercise
+    for code in (*file.rights, *(wrong.code for wrong in file.wrongs)):
+        try:
+            file.answer_source(code)
+        except UserError as error:
+            yield str(error)
+        errors = [read_outcome(reply).error for reply in judge.hear_known(code).behaviour.replies]
+        if errors and all(re.match("NameError|AttributeError", error or "") for error in errors):
+            yield str(file.error(f"this answer never runs: {errors[0]}", code))
+    answer = Answer(Line(LocalRunner(exercise.reference), exercise.reference))
+    try:
+        for plot in exercise.plots:
+            plot.value(answer, plot.low)
+        if exercise.facets:
+            for call in judge.recording.calls:
+                exercise.facets(named_arguments(exercise.reference, call)[1])
+    except Exception as error:
+        yield str(file.blame(error, "a plot or facets= fails on the reference: "))
 
 
 def _rewarded_junk(judge: Judge, methods: Sequence[str]) -> Iterator[str]:

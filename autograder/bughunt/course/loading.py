@@ -13,13 +13,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from bughunt.course.course import Assignment
+from bughunt.course.course import Assignment, unknown
 from bughunt.course.sources import Source, source_of
 from bughunt.errors import UserError
 from bughunt.suite.exercise import Exercise, Mistake, Question
 
 Case = dict[str, Any]
-PLACEHOLDER = re.compile(r"^<!-- *exercise: *(\S+) *-->$", re.MULTILINE)
+PLACEHOLDER = re.compile(r"^<!-- *exercise: *(\S+) *-->[ \t]*$", re.MULTILINE)
 _active: list[Path] = []
 
 
@@ -59,9 +59,15 @@ class HiddenTest:
             if mark.name == "parametrize":
                 names, rows = mark.args
                 names = re.findall(r"\w+", names) if isinstance(names, str) else names
-                rows = [[row] for row in rows] if len(names) == 1 else rows
+                rows = [_row(row, len(names)) for row in rows]
                 tables.append([list(zip(names, row, strict=True)) for row in rows])
         return [dict(itertools.chain(*choice)) for choice in itertools.product(*tables)]
+
+
+def _row(row: Any, width: int) -> Any:
+    if hasattr(row, "marks"):  # pytest.param(...)
+        return row.values
+    return [row] if width == 1 else row
 
 
 @dataclass(frozen=True)
@@ -146,10 +152,21 @@ class ExerciseFile:
 
     def error(self, problem: str, code: Any = None) -> UserError:
         """An error at the definition of `code`, or else at the exercise's declaration."""
-        start = rf"(def|class) {code.__name__}\b" if code else r"(exercise|question)\b"
-        lines = self.path.read_text("utf-8-sig").split("\n")
-        line = next((n for n, text in enumerate(lines, 1) if re.match(start, text)), 1)
-        return UserError(f"{self.path}, line {line}: {problem}")
+        starts = [rf"(def|class) {code.__name__}\b"] if code else []
+        lines = list(enumerate(self.path.read_text("utf-8-sig").split("\n"), 1))
+        found = (
+            number
+            for start in (*starts, r"(exercise|question)\b")
+            for number, text in lines
+            if re.match(start, text)
+        )
+        return UserError(f"{self.path}, line {next(found, 1)}: {problem}")
+
+    def blame(self, error: BaseException, lead: str, code: Any = None) -> UserError:
+        """An exception, at the line of the course that raised it, or else at `code`."""
+        root = self.assignment.folder.parent
+        found = located(error, root, lead)
+        return found if str(found).startswith(str(root)) else self.error(str(found), code)
 
 
 def exercise_id(path: Path) -> str:
@@ -161,13 +178,29 @@ def exercise_paths(assignment: Assignment) -> list[Path]:
     lesson = assignment.folder / "lesson.md"
     if not lesson.is_file():
         raise UserError(f"{lesson} is missing")
-    placed = PLACEHOLDER.findall(lesson.read_text("utf-8-sig"))
     paths = [p for p in sorted(assignment.folder.glob("[!_.]*.py")) if p.name != "conftest.py"]
     by_id = {exercise_id(path): path for path in paths}
-    for name in placed:
-        if name not in by_id:
-            raise UserError(f"{lesson}: there is no file {name.replace('-', '_')}.py beside it")
-    return list((dict(zip(placed, map(by_id.__getitem__, placed), strict=True)) | by_id).values())
+    placed: dict[str, Path] = {}
+    for number, line in enumerate(_lines(lesson), 1):
+        if not re.match(r"\s*<!--\s*exercise\b", line, re.IGNORECASE):
+            continue
+        where, found = f"{lesson}, line {number}", PLACEHOLDER.match(line)
+        if not found:
+            raise UserError(f"{where}: expected `<!-- exercise: its-id -->` alone on its line")
+        if found[1] not in by_id:
+            raise UserError(f"{where}: {unknown('exercise', found[1], by_id)}")
+        if found[1] in placed:
+            raise UserError(f"{where}: {found[1]} is placed twice")
+        placed[found[1]] = by_id[found[1]]
+    return list((placed | by_id).values())
+
+
+def _lines(path: Path) -> list[str]:
+    try:
+        return path.read_text("utf-8-sig").split("\n")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise UserError(f"{path}, line {line}: not readable as text; save it as UTF-8") from None
 
 
 def load_assignment(assignment: Assignment) -> list[ExerciseFile]:
@@ -233,6 +266,7 @@ def _mistakes(file: ExerciseFile) -> Iterator[tuple[str, Any]]:
         yield "there is no @exercise.starter(id, advice)", None
     if exercise.reference is None:
         yield "there is no right answer: pass reference=, or use @exercise.solution", None
+    yield from _mistakes_in_answers(file)
     if exercise.kind == "test":
         if {subject.right for subject in exercise.subjects} != {True, False}:
             yield "write-the-test needs both @exercise.accepts and @exercise.rejects", None
@@ -241,7 +275,33 @@ def _mistakes(file: ExerciseFile) -> Iterator[tuple[str, Any]]:
     for test in file.tests:
         if not test.title:
             yield f"{test.name} needs a docstring, which learners see as its title", test.function
-        given = {"answer", *(test.strategies or next(iter(test.written_cases()), {}))}
+        try:
+            written = test.written_cases()
+        except (TypeError, ValueError):
+            yield f"each row that parametrizes {test.name} needs one value per name", test.function
+            return
+        given = {"answer", *(test.strategies or next(iter(written), {}))}
+        if any({"answer", *case} != given for case in written):
+            yield f"each @example of {test.name} must give just what @given does", test.function
         if set(inspect.signature(test.body).parameters) != given:
             problem = f"{test.name} must take `answer`, and either drawn or parametrized values"
             yield problem, test.function
+
+
+def _mistakes_in_answers(file: ExerciseFile) -> Iterator[tuple[str, Any]]:
+    exercise = file.exercise
+    reference, starter = exercise.reference, file.starter.code
+    home = getattr(sys.modules.get(getattr(reference, "__module__", "")), "__file__", None) or ""
+    ours = Path(home).is_relative_to(file.assignment.folder.parent)
+    if not ours or not getattr(reference, "__name__", "").isidentifier():
+        yield "the right answer must be a `def` or a class written under solutions/", None
+    if inspect.isfunction(reference) and inspect.isfunction(starter):
+        counts = {len(inspect.signature(code).parameters) for code in (reference, starter)}
+        if len(counts) > 1:
+            yield "the starter must take the same arguments as the right answer", starter
+    names = [wrong.id for wrong in file.wrongs]
+    for index, wrong in enumerate(file.wrongs):
+        if wrong.id in names[:index]:
+            yield f"another wrong answer is already called {wrong.id!r}", wrong.code
+    if not isinstance(exercise.tolerance, tuple | list) or len(exercise.tolerance) != 2:
+        yield "tolerance= takes two numbers, absolute and relative, such as (1e-9, 1e-6)", None
