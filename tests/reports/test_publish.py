@@ -59,6 +59,14 @@ def test_a_student_whom_the_roster_knows_by_another_id_is_listed_once(room):
     assert [(s.student, s.state) for s in room.publish()] == [("4711", "graded"), ("bo", "missing")]
 
 
+def test_namesakes_on_a_roster_are_flagged_and_not_called_missing(room):
+    (room.root / "class.csv").write_text("username,name\nal1,Ann Lee\nal2,Ann Lee\n")
+    room.configure("roster: class.csv")
+    room.hand_in("4711", name="Ann Lee", lms="brightspace")
+    (standing,) = room.publish()
+    assert standing.flags == ("On the roster, this student could be any of al1, al2.",)
+
+
 def test_a_page_shows_the_score_the_verdict_and_the_code(room):
     room.hand_in("a", wrong("log-base"), code="return log(m)", result={"notes": ("A repair.",)})
     room.publish()

@@ -87,8 +87,7 @@ def fill(
             "moodle": "each assignment has its own worksheet",
         }.get(sheet.lms, "is it this class's sheet?")
         raise UserError(f"{sheet.table.path} has none of the students graded{example}; {advice}")
-    seen = matches.doubtful.union(*matches.found.values())
-    if absent := [label(p.id, p.name) for p in sheet.people if p not in seen]:
+    if absent := [label(p.id, p.name) for p in matches.unclaimed(sheet.people)]:
         doubt = ", unless they are among those not matched" if matches.unmatched else ""
         lists[f"Handed in nothing{doubt}"] = absent
     content = sheet.table.with_column(column.index, values)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from bughunt.course.outline import ExerciseCard
 from bughunt.grading.result import ExerciseResult
 from bughunt.records.standing import Standing
-from bughunt.reports.wording import STATES
+from bughunt.reports.wording import STATES, concerns
 
 MOST_BARS = 12
 
@@ -78,14 +78,9 @@ def attention(standings: Sequence[Standing]) -> dict[str, list[tuple[Standing, l
     }
     groups: dict[str, list[tuple[Standing, list[str]]]] = {key: [] for key in headings}
     for standing in standings:
-        cause = standing.result.notes[:1] if standing.result else ()
-        if standing.state == "not_graded" and not any(
-            c in f for c in cause for f in standing.flags
-        ):
-            groups["not_graded"].append((standing, [*cause, *standing.flags]))
-        elif standing.state in groups or standing.flags:
+        if standing.state in groups or standing.flags:
             key = standing.state if standing.state in groups else "flagged"
-            groups[key].append((standing, list(standing.flags)))
+            groups[key].append((standing, concerns(standing)))
     return {headings[key]: group for key, group in groups.items() if group}
 
 

@@ -5,7 +5,7 @@ import io
 from collections.abc import Iterable, Sequence
 
 from bughunt.records.standing import Standing
-from bughunt.reports.wording import figure
+from bughunt.reports.wording import concerns, figure
 
 COLUMNS = ("student", "name", "assignment", "status", "score", "max_score")
 DETAILS = ("late_penalty", "submitted_at", "needs_attention")
@@ -30,7 +30,7 @@ def _row(assignment: str, standing: Standing, parts: Sequence[str]) -> list[str]
         standing.state,
         *(figure(value, _PLACES) for value in [*points, standing.penalty or None]),
         standing.submitted_at.isoformat(" ", "seconds") if standing.submitted_at else "",
-        _text(" ".join(standing.flags)),
+        _text(" ".join(concerns(standing))),
     ]
 
 

@@ -12,6 +12,7 @@ from bughunt.reports.tables import Row, Table, find_column, find_columns
 # An LMS that numbers its students does so in a column of its own. The same digits in another
 # column, such as the registrar's number, belong to somebody else.
 NUMBERED = ("canvas", "moodle", "brightspace")
+NO_ROW = "has no row"
 OTHER_IDS = (
     *("student id", "student number", "user id", "sis user id", "id number", "orgdefinedid"),
     *("username", "login", "login id", "sis login id", "netid", "email", "email address"),
@@ -42,6 +43,11 @@ class Matches:
     """Why each of the others has no row."""
     doubtful: set[Person]
     """The rows that may belong to an unmatched student."""
+
+    def unclaimed(self, people: Iterable[Person]) -> list[Person]:
+        """Those whose row fits nobody's work."""
+        claimed = self.doubtful.union(*self.found.values())
+        return [person for person in people if person not in claimed]
 
 
 def name_reader(table: Table, *headings: str) -> Callable[[Row], str]:
@@ -107,7 +113,7 @@ def match(
         elif origin and origin.lms == "moodle" and _letters(origin.name or "") in by_team:
             matches.found[standing.student] = by_team[_letters(origin.name or "")]
         else:
-            matches.unmatched[standing.student] = "has no row"
+            matches.unmatched[standing.student] = NO_ROW
 
     claims = Counter(person for rows in matches.found.values() for person in rows)
     for student, rows in list(matches.found.items()):

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Iterator
+from dataclasses import replace
 from hashlib import sha256
 from itertools import repeat
 from pathlib import Path
@@ -16,7 +17,7 @@ from bughunt.records.standing import Standing
 from bughunt.records.standings import answers_open, standings
 from bughunt.reports.feedback import edition, feedback_page, has_feedback
 from bughunt.reports.grades import grades_csv
-from bughunt.reports.people import Person, match
+from bughunt.reports.people import NO_ROW, Person, match
 from bughunt.reports.roster import course_roster
 
 
@@ -51,14 +52,19 @@ def _standings(folder: Folder, assignment: Assignment, roster: list[Person]) -> 
     current = standings(folder, assignment, {person.id: person.name for person in roster})
     if not roster:
         return current
-    found = match([standing for standing in current if standing.result], roster).found
-    ids = {person: student for student, rows in found.items() for person in rows}
-    if all(person.id == student for person, student in ids.items()):
+    matches = match([standing for standing in current if standing.result], roster)
+    names = {person.id: person.name for person in matches.unclaimed(roster)}
+    for student, rows in matches.found.items():
+        names[student] = rows[0].name if len(rows) == 1 else rows[0].team
+    if names.keys() == {person.id for person in roster}:
         return current
-    teams = {student for student, rows in found.items() if len(rows) > 1}
-    names = {ids.get(p, p.id): p.team if ids.get(p) in teams else p.name for p in roster}
     del current  # a large class should not be in memory twice
-    return standings(folder, assignment, names)
+    return [
+        replace(one, flags=(*one.flags, f"On the roster, this student {doubt}."))
+        if (doubt := matches.unmatched.get(one.student, NO_ROW)) != NO_ROW
+        else one
+        for one in standings(folder, assignment, names)
+    ]
 
 
 def _write_pages(folder: Folder, assignment: Assignment, current: list[Standing]) -> None:

@@ -1,5 +1,7 @@
 """How numbers and states are written, alike in pages, tables and the terminal."""
 
+from bughunt.records.standing import Standing
+
 STATES = {
     "graded": "graded",
     "awaiting_mark": "awaiting a mark",
@@ -12,6 +14,13 @@ STATES = {
 def figure(points: float | None, places: int = 2) -> str:
     """Points without trailing zeros. No score is blank, never 0."""
     return "" if points is None else f"{points:.{places}f}".rstrip("0").rstrip(".")
+
+
+def concerns(standing: Standing) -> list[str]:
+    """Why the work is not graded, if it is not, and whatever else needs a person."""
+    result = standing.result
+    unsettled = result and result.status == standing.state == "not_graded"
+    return [*(result.notes[:1] if result and unsettled else ()), *standing.flags]
 
 
 def counted(count: int, noun: str) -> str:
