@@ -13,7 +13,7 @@ def label_rows(X: Array, w: Array) -> Array:
 
 def outcome_margins(outcomes: NDArray[np.generic], y_pred: Array) -> Array:
     # Floats first: in unsigned bytes, 2 * 0 - 1 wraps round to 255.
-    y = 2 * outcomes.astype(float) - 1
+    y: Array = 2 * outcomes.astype(float) - 1
     return y * y_pred
 
 
