@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Any
 
 import numpy as np
 
@@ -59,27 +58,35 @@ class Rivals:
             for used in uses
             for index in used or ()
         }
+        self._expected = dict(zip(self.recording.calls, self.recording.expected, strict=True))
+        self._sample = [call for call in self._expected if call in self.closed][
+            :: 1 + len(self.closed) // 150
+        ]
         self._outcomes: dict[bytes, list[Outcome]] = {}
 
     def compare(self, mutant: Leashed) -> tuple[Difference | None, bool]:
         """A small input on which the mutant is wrong; and whether it differs anywhere at all."""
-        found: list[Difference] = []
-        differs = liberty = False
-        recorded = zip(self.recording.calls, self.recording.expected, strict=True)
-        for call, expected in recorded:
-            difference = self._difference(call, expected, perform(mutant, call))
-            if difference and call in self.closed:
-                found += [difference] if self._forbidden(difference) else []
-            elif difference:
-                # An open-ended law allowed this, so the mutant may differ at such exact points.
-                liberty = liberty or self._forbidden(difference)
-            differs |= difference is not None
+        replies = {call: perform(mutant, call) for call in self._expected}
+        recorded = [self._difference(c, self._expected[c], reply) for c, reply in replies.items()]
+        differences = list(filter(None, recorded))
+        # It may take up another right answer's convention, but only as a whole.
+        models = self._peers + [
+            index
+            for index in range(len(self.others))
+            if all(
+                self._same(read_outcome(replies[c]), self._others(c)[index]) for c in self._sample
+            )
+        ]
+        forbidden = [each for each in differences if self._forbidden(each, models)]
+        found = [each for each in forbidden if each.call in self.closed]
+        # If an open-ended law let it differ, it may also differ at other such exact points.
+        liberty, differs = len(found) < len(forbidden), bool(differences)
         for chunk in [] if found else self._chunks:
-            replies = self._replies(mutant, chunk)
-            for probe, expected, reply in zip(chunk.probes, chunk.expected, replies, strict=False):
+            heard = self._replies(mutant, chunk)
+            for probe, expected, reply in zip(chunk.probes, chunk.expected, heard, strict=False):
                 if difference := self._difference(probe.call, expected, reply):
                     differs = True
-                    if (probe.generic or not liberty) and self._forbidden(difference):
+                    if (probe.generic or not liberty) and self._forbidden(difference, models):
                         found.append(difference)
             if found:
                 break
@@ -129,11 +136,11 @@ class Rivals:
             self._outcomes[call] = [read_outcome(perform(other, call)) for other in self.others]
         return self._outcomes[call]
 
-    def _forbidden(self, difference: Difference) -> bool:
+    def _forbidden(self, difference: Difference, models: Sequence[int]) -> bool:
         others, expected = self._others(difference.call), difference.expected
         if not all(map(usable, others)):  # a right answer gives up, so this is outside the domain
             return False
-        if any(self._same(difference.actual, other) for other in others):
+        if any(self._same(difference.actual, others[index]) for index in models):
             return False
         agreed = all(self._same(others[index], expected) for index in self._peers)
         return agreed or not usable(difference.actual)
@@ -141,8 +148,7 @@ class Rivals:
     @cached_property
     def _peers(self) -> list[int]:
         """The right answers that follow the reference's convention, where a contract has two."""
-        pairs = zip(self.recording.calls, self.recording.expected, strict=True)
-        sample = [(call, read_outcome(reply)) for call, reply in pairs if call in self.closed][::3]
+        sample = [(call, read_outcome(self._expected[call])) for call in self._sample]
         return [
             index
             for index in range(len(self.others))
@@ -151,5 +157,5 @@ class Rivals:
         ]
 
 
-def _length(difference: Difference) -> Any:
+def _length(difference: Difference) -> int:
     return len(dumps(unpack_call(difference.call)))

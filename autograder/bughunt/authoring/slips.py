@@ -83,6 +83,7 @@ _FUNCTIONS = {
 _DROPPABLE = {"abs", "sign", "expit", "exp", "log", "sqrt", "tanh", "clip", "copy", "sort"}
 _SYMMETRIC = {"maximum", "minimum", "logaddexp", "max", "min", "allclose", "isclose", "hypot"}
 _ONLY_THE_SHAPE = {"len", "zeros_like", "ones_like", "empty_like", "shape", "size", "range"}
+_ZERO = (["0"], ["0.0"])
 HAIR = 0.001
 
 
@@ -99,6 +100,8 @@ class Place:
 
 def slips(node: ast.AST, place: Place) -> Slips:
     match node:
+        case ast.Constant() if _against_zero(place.parent) in place.labels:
+            return  # `y > 0` picks a class, and no label lies near that threshold
         case ast.Compare():
             yield from _comparison(node)
         case ast.Constant(value=bool()):
@@ -143,6 +146,13 @@ def _parse(text: str) -> ast.expr:
 def _called(node: ast.AST) -> str:
     """`sum` for each of `sum(x)`, `np.sum(x)` and `x.sum()`."""
     return ast.unparse(node.func).rpartition(".")[2] if isinstance(node, ast.Call) else ""
+
+
+def _against_zero(node: ast.AST) -> str | None:
+    """`x` for a comparison such as `x > 0`."""
+    if isinstance(node, ast.Compare) and list(map(ast.unparse, node.comparators)) in _ZERO:
+        return ast.unparse(node.left)
+    return None
 
 
 def _comparison(node: ast.Compare) -> Slips:
@@ -234,6 +244,9 @@ def _name(node: ast.Name, place: Place) -> Slips:
             if other != node.id:
                 yield "variable", ast.Name(other, ast.Load())
     if node.id not in place.labels:
-        for wrapper in ("np.sign", "expit", "np.abs")[: 3 if node.id in place.parameters else 2]:
-            if _called(parent) != wrapper.removeprefix("np.") or wrapper == "expit":
-                yield "added", ast.Call(_parse(wrapper), [node], [])
+        wrappers = ["expit"]
+        if _called(parent) != "sign" and not _against_zero(parent):  # or it would change nothing
+            wrappers.append("np.sign")
+        if _called(parent) != "abs" and node.id in place.parameters:
+            wrappers.append("np.abs")
+        yield from (("added", ast.Call(_parse(wrapper), [node], [])) for wrapper in wrappers)
