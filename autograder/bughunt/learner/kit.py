@@ -34,3 +34,4 @@ def start(namespace: dict[str, Any], text: str) -> None:
         CAVEAT,
     )
     session.install()
+    session.greet()

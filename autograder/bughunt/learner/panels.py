@@ -18,7 +18,7 @@ class Panel:
     colour: str = render.NEUTRAL
 
     def __repr__(self) -> str:
-        return f"{self.heading}\n{self.text.replace('**', '')}".strip()
+        return f"{self.heading}\n{render.plain(self.text)}".strip()
 
     def _repr_html_(self) -> str:
         body = render.prose(self.text) if self.html is None else self.html
@@ -32,14 +32,24 @@ class Panel:
             print(self)
 
 
-def verdict_panel(card: Card, verdict: Verdict, closing: str = "") -> Panel:
+def verdict_panel(card: Card, verdict: Verdict, footer: str = "") -> Panel:
     """The explanation, where the card has one, appears only after a pass."""
     sign, words, colour = render.STATES[verdict.status]
-    if verdict.status == "passed" and card.explanation:
-        closing = f"**Why.** {card.explanation}\n\n{closing}".strip()
     text = verdict.message if verdict.status == "failed" else verdict.advice or ""
-    html = render.details(verdict) + (render.prose(closing) if closing else "")
-    return Panel(f"{sign} {card.id}: {words}", f"{text}\n{closing}".strip(), html, colour)
+    html = render.details(verdict, in_notebook=True)
+    if verdict.status == "passed" and card.explanation:
+        text = f"**Why.** {card.explanation}"
+        html = render.prose(text)
+    heading = f"{sign} {card.id}: {words}"
+    return Panel(heading, f"{text}\n{footer}".strip(), html + render.aside(footer), colour)
+
+
+def hint_panel(card: Card, journal: Journal, again: str, last_resort: str = "") -> Panel:
+    """`again` is how to ask for more, and `last_resort` is offered when there is no more."""
+    heading, text = journal.next_hint(card)
+    more = journal.get(card.id).hints < len(card.hints)
+    footer = f"Still stuck? Run {again} for the next hint." if more else last_resort
+    return Panel(heading, f"{text}\n\n{footer}", render.prose(text) + render.aside(footer))
 
 
 def progress_rows(cards: Sequence[Card], states: Sequence[Status]) -> list[str]:
@@ -53,6 +63,6 @@ def progress_panel(title: str, cards: Sequence[Card], journal: Journal) -> Panel
     states = [journal.get(card.id).status for card in cards]
     rows = progress_rows(cards, states)
     waiting = [card.id for card, state in zip(cards, states, strict=True) if state != "passed"]
-    rows += [f"**Next:** `{name}`" for name in waiting[:1]]
+    closing = f"**Next:** `{waiting[0]}`" if waiting else "Every check passes. Well hunted."
     heading = f"{title}: {len(cards) - len(waiting)} of {len(cards)} passed"
-    return Panel(heading, "\n".join(rows), render.prose("\n\n".join(rows)))
+    return Panel(heading, "\n".join([*rows, closing]), render.lines(rows) + render.prose(closing))

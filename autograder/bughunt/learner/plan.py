@@ -118,7 +118,7 @@ class Plan:
         return [step for step in self._all if step in found]
 
     def _closure(self, steps: Iterable[Step], allowed: Callable[[Step], bool]) -> set[Step]:
-        found, seen = set(steps), set()
+        found, seen = set(steps), set[str]()
         pending = list(found)
         while pending:
             for name in pending.pop().statement.uses - seen:

@@ -4,7 +4,9 @@ Text inherits its colour and backgrounds are translucent, so any theme works. A 
 carry each state; colour only repeats it. Styles are inline because notebooks drop style sheets.
 """
 
+import math
 import re
+from base64 import b64encode
 from html import escape
 
 from .verdict import Curve, Evidence, Verdict
@@ -14,35 +16,59 @@ STATES = {
     "failed": ("✗", "not right yet", "#e0533d"),
     "not_attempted": ("○", "not attempted", "#888888"),
 }
-NEUTRAL = "#3b82d6"
+NEUTRAL, WARNING = "#3b82d6", "#c98a12"
+_SIGNS = {sign: colour for sign, _, colour in STATES.values()} | {"⚠": WARNING}
 _CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
+# Code is matched first, and bold starts only a word, so that `x**2 + y**2` stays as it is.
+_MARKS = re.compile(r"`([^`]+)`|(?<!\S)\*\*(\w[^*`]*?)\*\*")
+
+
+def plain(text: str) -> str:
+    return _MARKS.sub(lambda mark: mark[2] or mark[0], text)
+
+
+def _inline(text: str) -> str:
+    code = '<code style="background-color:rgba(136,136,136,0.15);padding:0 3px;border-radius:3px">{}</code>'
+    return _MARKS.sub(lambda m: code.format(m[1]) if m[1] else f"<b>{m[2]}</b>", escape(text))
 
 
 def prose(text: str) -> str:
     """Escape text, keeping its paragraphs, `code` and **bold**."""
-    marked = re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text.strip()))
-    marked = re.sub(r"(?<![\w)*])\*\*(\w[^*<]*?)\*\*", r"<b>\1</b>", marked)
-    return "".join(f'<p style="margin:.5em 0">{part}</p>' for part in marked.split("\n\n"))
+    parts = text.strip().split("\n\n")
+    return "".join(f'<p style="margin:.5em 0">{_inline(part)}</p>' for part in parts)
+
+
+def aside(text: str) -> str:
+    return f'<div style="opacity:0.8;font-size:90%">{prose(text)}</div>' if text else ""
 
 
 def lines(rows: list[str]) -> str:
-    return "".join(map(prose, rows))
+    """A list whose rows each begin with a sign."""
+    items = (
+        f'<div style="margin:2px 0 2px 20px;text-indent:-20px"><b style="display:inline-block;'
+        f'width:20px;text-indent:0;color:{_SIGNS[row[0]]}">{row[0]}</b>{_inline(row[2:])}</div>'
+        for row in rows
+    )
+    return f'<div style="margin:6px 0">{"".join(items)}</div>'
 
 
 def folded(summary: str, body: str, opened: bool = False) -> str:
-    return f"<details{' open' * opened}><summary>{escape(summary)}</summary>{body}</details>"
+    """`summary` and `body` are HTML."""
+    head = f'<summary style="cursor:pointer">{summary}</summary>'
+    return f"<details{' open' * opened}>{head}{body}</details>"
 
 
 def box(heading: str, body: str, colour: str = NEUTRAL) -> str:
     """A panel with a plain-text heading over an HTML body."""
+    tint = "rgba({},{},{},0.08)".format(*bytes.fromhex(colour[1:]))
     return (
         f'<div class="tex2jax_ignore mathjax_ignore" style="border-left:4px solid {colour};'
-        f'background:{colour}14;padding:.6em 1em;max-width:52em;line-height:1.45">'
+        f'background-color:{tint};padding:8px 14px;max-width:52em;line-height:1.45">'
         f"<b>{escape(heading)}</b>{body}</div>"
     )
 
 
-def details(verdict: Verdict) -> str:
+def details(verdict: Verdict, in_notebook: bool = False) -> str:
     """The law broken, the input, expected and actual, what that suggests, and the other laws."""
     parts = []
     if verdict.evidence:
@@ -51,29 +77,36 @@ def details(verdict: Verdict) -> str:
         lead = "**What this suggests.** " if verdict.diagnosis else ""
         parts.append(prose(lead + verdict.advice))
     if verdict.curve:
-        parts.append(_curve(verdict.curve))
+        parts.append(_picture(verdict.curve) if in_notebook else _curve(verdict.curve))
     if verdict.status == "failed" and len(verdict.laws) > 1:
         held = sum(ok for _, ok in verdict.laws)
-        rows = "".join(
-            prose(f"{'✓ Holds' if ok else '✗ Broken'}: {title}") for title, ok in verdict.laws
-        )
-        summary = f"{held} of {len(verdict.laws)} checks hold"
-        parts.append(f"<details><summary>{summary}</summary>{rows}</details>")
+        rows = [f"{'✓ Holds' if ok else '✗ Broken'}: {title}" for title, ok in verdict.laws]
+        parts.append(folded(f"{held} of {len(verdict.laws)} checks hold", lines(rows)))
     return "".join(parts)
 
 
 def _evidence(evidence: Evidence) -> str:
     rows = [*evidence.inputs, ("expected", evidence.expected), ("actual", evidence.actual)]
+    shown = [(name, value) for name, value in rows if value is not None]
+    width = max((len(name) for name, _ in shown), default=0)
+    # Padded text, not a grid: an untrusted notebook keeps only the older styles.
     table = "".join(
-        f'<span style="opacity:.75;text-align:right">{escape(name)}</span>'
-        f'<span style="{_CODE}">{escape(value)}</span>'
-        for name, value in rows
-        if value is not None
+        f'<div style="{_CODE};padding-left:{width + 4}ch;text-indent:-{width + 2}ch">'
+        f'<span style="opacity:0.75">{escape(name.rjust(width))}</span>  {escape(value)}</div>'
+        for name, value in shown
     )
-    grid = "display:grid;grid-template-columns:max-content 1fr;gap:.1em 1em;margin-left:1em"
     # The detail can quote a student's exception, so it gets no mark-up.
-    detail = f'<p style="margin:.5em 0">{escape(evidence.detail)}</p>' if evidence.detail else ""
-    return f'{prose("**Broken:** " + evidence.law)}<div style="{grid}">{table}</div>{detail}'
+    detail = escape(evidence.detail or "").replace("\n", "<br>")
+    detail = detail and f'<p style="margin:.5em 0">{detail}</p>'
+    return f"{prose('**Broken:** ' + evidence.law)}<div>{table}</div>{detail}"
+
+
+def _picture(curve: Curve) -> str:
+    """An untrusted notebook drops SVG but keeps images. Those inherit no colour, hence the grey."""
+    start = '<svg xmlns="http://www.w3.org/2000/svg" color="#858585" font-family="sans-serif"'
+    data = b64encode(_curve(curve).replace("<svg", start).encode()).decode()
+    about = escape(f"Your curve over the right one: {curve.label}")
+    return f'<div><img src="data:image/svg+xml;base64,{data}" width="400" alt="{about}"></div>'
 
 
 def _curve(curve: Curve) -> str:
@@ -83,32 +116,48 @@ def _curve(curve: Curve) -> str:
     seen = [v for v in curve.actual if v is not None]
     low, high = max(min([low, *seen]), low - room), min(max([high, *seen]), high + room)
 
+    def across(x: float) -> float:
+        return left + (right - left) * (x - curve.x[0]) / (curve.x[-1] - curve.x[0])
+
     def line(values: tuple[float | None, ...], style: str) -> str:
         path, pen = [], "M"
         for x, value in zip(curve.x, values, strict=True):
             if value is None or not low <= value <= high:
                 pen = "M"
                 continue
-            across = left + (right - left) * (x - curve.x[0]) / (curve.x[-1] - curve.x[0])
             down = bottom - (bottom - top) * (value - low) / ((high - low) or 1.0)
-            path.append(f"{pen}{across:.1f} {down:.1f}")
+            path.append(f"{pen}{across(x):.1f} {down:.1f}")
             pen = "L"
-        return f'<path d="{"".join(path)}" fill="none" stroke-width="2" {style}/>'
+        return f'<path d="{"".join(path)}" fill="none" {style}/>'
 
     def label(x: float, y: float, text: str, anchor: str) -> str:
-        return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
+        return f'<text x="{x:.0f}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
+    yours = f'stroke="{STATES["failed"][2]}" stroke-width="3"'
+    wanted = 'stroke="currentColor" stroke-width="1.5" stroke-dasharray="5 4"'
     return (
-        '<svg viewBox="0 0 360 172" width="360" style="max-width:100%" role="img" font-size="11" '
+        '<svg viewBox="0 0 360 184" width="360" style="max-width:100%" role="img" font-size="11" '
         'fill="currentColor" aria-label="Your curve over the right one">'
         f'<path d="M{left} {top}V{bottom}H{right}" fill="none" stroke="currentColor" opacity=".4"/>'
-        + line(curve.expected, 'stroke="currentColor" stroke-dasharray="5 4"')
-        + line(curve.actual, f'stroke="{STATES["failed"][2]}"')
-        + label(right, 12, "solid: yours    dashed: right", "end")
+        + line(curve.actual, yours)
+        + line(curve.expected, wanted)
+        + f'<path d="M206 9h22" {yours}/><path d="M276 9h23" {wanted}/>'
+        + label(233, 13, "yours", "start")
+        + label(304, 13, "right", "start")
         + label(left - 4, top + 4, f"{high:.3g}", "end")
         + label(left - 4, bottom, f"{low:.3g}", "end")
-        + label(left, 165, f"{curve.x[0]:.3g}", "start")
-        + label(right, 165, f"{curve.x[-1]:.3g}", "end")
-        + label((left + right) / 2, 165, curve.label, "middle")
+        + "".join(
+            f'<path d="M{across(x):.1f} {bottom}v4" stroke="currentColor" opacity=".4"/>'
+            + label(across(x), 165, f"{x:g}", "middle")
+            for x in _ticks(curve.x[0], curve.x[-1])
+        )
+        + label((left + right) / 2, 180, curve.label, "middle")
         + "</svg>"
     )
+
+
+def _ticks(low: float, high: float) -> list[float]:
+    """A few round numbers, since where a curve goes wrong is the clue."""
+    unit = 10 ** math.floor(math.log10((high - low) / 6))
+    step = next(unit * n for n in (1, 2, 5, 10) if (high - low) / (unit * n) <= 7)
+    return [step * n for n in range(math.ceil(low / step), math.floor(high / step) + 1)]

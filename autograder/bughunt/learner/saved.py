@@ -15,7 +15,7 @@ from .statements import shape
 from .verdict import Verdict
 from .visible import quietly
 
-Compare = Callable[[Card, str, dict[str, Any]], tuple[Verdict, bool]]
+Compare = Callable[[Card, str, dict[str, Any]], tuple[Verdict, str]]
 
 
 def find(path: str | None, namespace: dict[str, Any], assignment: str) -> Path | None:
@@ -42,7 +42,10 @@ def report(path: Path | None, cards: Sequence[Card], compare: Compare) -> Panel:
     rows = [row for card in cards for row in _rows(card, plan, compare)]
     passed = sum(row.startswith(render.STATES["passed"][0]) for row in rows)
     heading = f"{path.name}, as saved: {passed} of {len(cards)} pass"
-    return Panel(heading, "\n".join(rows), render.prose("\n\n".join(rows)))
+    colour = render.STATES["passed"][2] if passed == len(cards) else render.NEUTRAL
+    if any(row.startswith("⚠") for row in rows):
+        heading, colour = f"{heading}, with warnings", render.WARNING
+    return Panel(heading, "\n".join(rows), render.lines(rows), colour)
 
 
 def _rows(card: Card, plan: Plan, compare: Compare) -> list[str]:
@@ -56,10 +59,10 @@ def _rows(card: Card, plan: Plan, compare: Compare) -> list[str]:
     for step in 2 * plan.needed_by([card.name]):
         with quietly(), contextlib.suppress(Exception):
             exec(step.statement.text, namespace)
-    verdict, unsaved = compare(card, steps[-1].statement.text, namespace)
+    verdict, warning = compare(card, steps[-1].statement.text, namespace)
     sign, words, _ = render.STATES[verdict.status]
-    if unsaved:
-        rows.append(f"⚠ The `{card.name}` that last ran is not the saved one. Save, and retry.")
+    if warning:
+        rows.append(f"⚠ {warning}")
     if len({shape(step.statement.text) for step in steps}) > 1:
         last, earlier = steps[-1].cell, steps[-2].cell
         rows.append(f"⚠ `{card.name}` in cell {last} replaces the one in cell {earlier}.")

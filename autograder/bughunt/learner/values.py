@@ -76,7 +76,7 @@ def _show(value: Any, room: list[int]) -> str:
     if isinstance(value, np.ndarray | np.generic) and value.ndim == 0:
         value = value.item()
     if isinstance(value, list | tuple | np.ndarray | dict):
-        parts = []
+        parts: list[str] = []
         for item in value:
             if room[0] <= 0 or len(parts) > SHOWN_NUMBERS:
                 parts.append("…")

@@ -3,6 +3,7 @@
 import contextlib
 import copy
 import io
+import random
 import warnings
 from collections.abc import Iterator, Set
 from typing import Any
@@ -28,6 +29,17 @@ def quietly() -> Iterator[None]:
         yield
 
 
+@contextlib.contextmanager
+def keeping_random_state() -> Iterator[None]:
+    """A check must not change the numbers that the learner's next cell draws."""
+    python, numpy = random.getstate(), np.random.get_state()
+    try:
+        yield
+    finally:
+        random.setstate(python)
+        np.random.set_state(numpy)
+
+
 def observe(answer: Any, call: dict[str, Any]) -> Observed:
     args, kwargs = copy.deepcopy((call["args"], call["kwargs"]))
     try:
@@ -41,7 +53,7 @@ def observe(answer: Any, call: dict[str, Any]) -> Observed:
 
 def _same(seen: list[Observed], stored: list[Observed], atol: float, checks: Any) -> bool:
     return all(
-        (bool(a[1]), a[2]) == (bool(b[1]), b[2])
+        (str(a[1]).split(":")[0], a[2]) == (str(b[1]).split(":")[0], b[2])
         and alike(a[0], b[0], atol, checks["tolerance"][1], checks["unordered"])
         for a, b in zip(seen, stored, strict=True)
     )
@@ -77,7 +89,8 @@ def _case_failures(checks: Any, seen: list[list[Observed]]) -> Iterator[Evidence
     for index, (case, outputs) in enumerate(zip(checks["cases"], seen, strict=True)):
         for mistake in checks["mistakes"]:
             # These very outputs are known to break a law. No absolute tolerance: 0 is not 1e-18.
-            if mistake["case"] == index and _same(outputs, mistake["seen"][index], 0, checks):
+            known = mistake["case"] == index and not any(output[1] for output in outputs)
+            if known and _same(outputs, mistake["seen"][index], 0, checks):
                 stored = mistake["evidence"]
                 yield Evidence(**stored | {"inputs": tuple(map(tuple, stored["inputs"]))})
         for call, output in zip(case["calls"], outputs, strict=True):

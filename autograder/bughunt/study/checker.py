@@ -1,6 +1,5 @@
 """The full suites, run in the learner's own kernel and leaving it as it was."""
 
-import random
 import re
 import sys
 from collections.abc import Iterator
@@ -17,7 +16,7 @@ from bughunt.grading.judge import Judge
 from bughunt.grading.proxy import Line
 from bughunt.grading.search import shrink
 from bughunt.learner.verdict import Evidence, Verdict
-from bughunt.learner.visible import quietly
+from bughunt.learner.visible import keeping_random_state, quietly
 from bughunt.sandbox.calls import LocalRunner, reseed
 
 SHRINK_SECONDS = 0.4
@@ -74,7 +73,7 @@ def _size(evidence: Evidence) -> tuple[int, int]:
 def undisturbed(course: Course) -> Iterator[None]:
     """Lend the process to the suites, then put back its random state, settings and import path."""
     generators = vars(np.random.bit_generator)
-    entropy, python, numpy = generators["randbits"], random.getstate(), np.random.get_state()
+    entropy = generators["randbits"]
     profile, path = settings.get_current_profile_name(), list(sys.path)
     helpers = course.root / "assignments"
     sys.path[:0] = [str(course.root / "solutions"), str(helpers)]
@@ -82,11 +81,9 @@ def undisturbed(course: Course) -> Iterator[None]:
     if (lab := getattr(sys.modules.get("lab"), "__path__", None)) and len(lab) == 1:
         lab.append(str(helpers / "lab"))
     try:
-        with quietly():
+        with quietly(), keeping_random_state():
             yield
     finally:
         sys.path[:] = path
         settings.load_profile(profile)
         generators["randbits"] = entropy
-        random.setstate(python)
-        np.random.set_state(numpy)

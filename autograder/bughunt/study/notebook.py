@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bughunt.course.course import Assignment
 from bughunt.errors import UserError
 from bughunt.learner.journal import Card
+from bughunt.learner.panels import Panel
 from bughunt.learner.session import Session
 from bughunt.learner.verdict import Verdict
 from bughunt.study.panels import course_panel, solution_panel
@@ -24,6 +25,18 @@ class StudySession(Session):
         super().__init__(namespace, assignment.id, cards(assignment), self._run, workspace.journal)
         self.workspace, self._assignment = workspace, assignment
 
+    def greet(self) -> None:
+        calls = '`check("name")`, `hint("name")`, `progress()` and `solution("name")`'
+        text = f"You now have {calls}. Checks run the full suites, and your progress is kept."
+        Panel("Ready for self-study", text).show()
+
+    def check(self, exercise: str | None = None) -> None:
+        """Check your answer to one exercise, as its cell last ran. With no name, check them all."""
+        try:
+            super().check(exercise)
+        except UserError as error:  # the course is at fault, so no verdict is given or recorded
+            Panel("The checks could not be loaded", str(error)).show()
+
     def progress(self) -> None:
         """Show the whole course, and what is next."""
         course_panel(self.workspace, self._assignment).show()
@@ -33,6 +46,9 @@ class StudySession(Session):
         if card := self._card(exercise):
             outline = self._assignment.outline
             solution_panel(next(c for c in outline.exercises if c.id == card.id)).show()
+
+    def _last_resort(self, card: Card) -> str:
+        return f'As a last resort, `solution("{card.id}")` shows the answer.'
 
     def _run(self, card: Card, answer: Any) -> Verdict:
         return self._checker.check(card.id, answer)

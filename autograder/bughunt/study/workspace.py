@@ -42,20 +42,26 @@ class Workspace:
 
     @property
     def assignments(self) -> list[Assignment]:
-        """Those that are built: an author may have listed more."""
-        return [each for each in self.course.assignments if each.notebook.is_file()]
+        return built(self.course)
 
     def notebook(self, assignment: Assignment) -> Path:
         if self.root == self.course.root:
             return assignment.notebook
         return self.root / assignment.notebook.name
 
-    def upcoming(self) -> tuple[Assignment, Card] | None:
-        """The first exercise that has not passed."""
+    def upcoming(self, current: Assignment | None = None) -> tuple[Assignment, Card] | None:
+        """The first exercise that has not passed, going round the course from `current`."""
+        order = self.assignments
+        start = order.index(current) if current and current in order else 0
         entries = self.journal.entries()
         passed = {name for name, entry in entries.items() if entry.status == "passed"}
-        waiting = ((a, card) for a in self.assignments for card in cards(a))
+        waiting = ((a, card) for a in order[start:] + order[:start] for card in cards(a))
         return next(((a, card) for a, card in waiting if card.id not in passed), None)
+
+
+def built(course: Course) -> list[Assignment]:
+    """An author may have listed assignments that have no notebook yet."""
+    return [assignment for assignment in course.assignments if assignment.notebook.is_file()]
 
 
 def cards(assignment: Assignment) -> list[Card]:
