@@ -111,7 +111,8 @@ def test_a_survivor_is_printed_as_a_diff_with_its_input(tmp_path):
 
 
 def test_junk_that_earns_credit_is_noted(tmp_path):
-    shape = '\ndef test_shape(answer):\n    """One number."""\n    as_numbers(answer(*np.ones((2, 1))))\n'
+    shape = '\ndef test_shape(answer):\n    """One number."""\n'
+    shape += "    as_numbers(answer(*np.ones((2, 1))))\n"
     course(tmp_path, HINGE + EDGE + shape)
     assert "returning zeros earns 33%" in verified(tmp_path)[1]["notes"]
 
