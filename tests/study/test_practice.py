@@ -26,7 +26,7 @@ def test_the_notebook_checks_and_hints_in_a_kernel(workspace):
     card, notebook = practice.card, json.loads(path.read_bytes())
     assert "".join(notebook["cells"][2]["source"]) == card.starter != card.solution
     assert "#" not in card.starter  # the reference's comment says what the label must be
-    notebook["cells"] += map(code_cell, [*["hint()"] * 3, card.solution, f'check("{card.id}")'])
+    notebook["cells"] += map(code_cell, [*["hint()"] * 3, card.solution, "check()"])
     for number, cell in enumerate(notebook["cells"]):
         cell["id"] = f"cell-{number}"
     node = execute(notebook, path.parent)

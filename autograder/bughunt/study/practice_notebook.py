@@ -1,5 +1,6 @@
 """A practice bug's notebook: writing it, and what its set-up cell runs."""
 
+import json
 import os
 from pathlib import Path
 from typing import Any
@@ -29,26 +30,25 @@ time. The notation is that of [{assignment.outline.title}]({lesson}).
 
 def write_notebook(workspace: Workspace, practice: Practice) -> bool:
     """Returns False, and changes nothing, if the learner has this notebook already."""
-    import nbformat.v4 as v4
-
     card, path = practice.card, notebook_path(workspace, practice.card.id)
     if os.path.lexists(path):
         return False
     assignment = workspace.course.assignment(practice.assignment)
     lesson = quote(Path(os.path.relpath(workspace.notebook(assignment), path.parent)).as_posix())
     setup = f'from {__name__} import attach as {SETUP}\n\n{SETUP}(globals(), "{card.id}")'
+    # Plain JSON, since nbformat is slow to import.
+    opening = _OPENING.format(card=card, assignment=assignment, lesson=lesson)
+    code = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
     cells = [
-        v4.new_markdown_cell(_OPENING.format(card=card, assignment=assignment, lesson=lesson)),
-        v4.new_code_cell(
-            f"# Set-up: run this cell first.\n{setup}",
-            metadata={"jupyter": {"source_hidden": True}},
-        ),
-        v4.new_code_cell(card.starter),
-        v4.new_code_cell(f'check("{card.id}")'),
+        {"cell_type": "markdown", "metadata": {}, "id": "contract", "source": opening},
+        code | {"id": "setup", "source": f"# Set-up: run this cell first.\n{setup}"},
+        code | {"id": "answer", "source": card.starter},
+        code | {"id": "check", "source": f'check("{card.id}")'},
     ]
-    kernel = {"display_name": "Python 3", "language": "python", "name": "python3"}
+    kernel = {"kernelspec": {"display_name": "Python 3", "language": "python", "name": "python3"}}
+    notebook = {"cells": cells, "metadata": kernel, "nbformat": 4, "nbformat_minor": 5}
     remember(workspace, practice)
-    write_atomically(path, v4.writes(v4.new_notebook(cells=cells, metadata={"kernelspec": kernel})))
+    write_atomically(path, json.dumps(notebook, indent=1) + "\n")
     return True
 
 
@@ -58,8 +58,12 @@ class PracticeSession(StudySession):
     def __init__(self, namespace: dict[str, Any], workspace: Workspace, practice: Practice):
         assignment = workspace.course.assignment(practice.assignment)
         super().__init__(namespace, workspace, assignment)
-        self.practice = practice
+        self.practice, self.assignment = practice, practice.card.id
         self.cards = {practice.card.id: learner_card(practice.card, assignment.hints)}
+
+    def check(self, exercise: str | None = None) -> None:
+        """Check your answer, as its cell last ran."""
+        super().check(exercise or self.practice.card.id)
 
     def solution(self, exercise: str | None = None) -> None:
         """Show the code as it was before the change."""
