@@ -16,10 +16,12 @@ BAND_ONLY = known_answers(LECTURE)["hinge-margin"][1]["band-only"]
 
 
 def test_check_records_progress_and_exits_0_only_if_all_pass(workspace, bughunt):
-    path = save(answered(LECTURE, {"hinge-margin": BAND_ONLY}), workspace.notebook(LECTURE))
+    answers = {"hinge-margin": BAND_ONLY, "upper-bound": "def renamed(m):\n    return m"}
+    path = save(answered(LECTURE, answers), workspace.notebook(LECTURE))
     status, shown = bughunt("check", path)
     assert status == 1
     assert "never corrected" in shown
+    assert "does not define `logistic_bound`" in shown
     assert "a hint for your last attempt" in bughunt("hint", "hinge-margin")[1]
 
     status, shown = bughunt("check", save(solved(LECTURE), path))

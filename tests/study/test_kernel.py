@@ -9,7 +9,7 @@ from notebooks import COURSE, LECTURE, execute, save, shown
 from bughunt.authoring.synthetic import answered, solved
 from bughunt.study.workspace import lay_out
 
-ABSENT = ["bughunt", "surrogates", "msgspec", "nbgrader", "filelock"]
+ABSENT = ["bughunt", "surrogates", "msgspec", "nbgrader", "filelock", "hypothesis", "pytest"]
 
 
 def run_untouched_and_solved(assignment, folders):

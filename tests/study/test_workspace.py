@@ -143,6 +143,7 @@ def test_processes_that_write_at_once_lose_nothing(workspace):
         (["restore", "hinge-margn"], "did you mean hinge-margin?"),
         (["progress", "01-lectur"], "did you mean 01-lecture?"),
         (["start", "01-lecture.ipynb"], "is a file"),
+        (["start", COURSE.root], "is a course"),
         (["start", "new", "--course", "nowhere"], "no course.yml"),
         (["check", "missing.ipynb"], "does not exist"),
         (["check", "."], "is a folder"),

@@ -16,7 +16,7 @@ STATES = {
     "failed": ("✗", "not right yet", "#e0533d"),
     "not_attempted": ("○", "not attempted", "#888888"),
 }
-NEUTRAL, WARNING = "#3b82d6", "#c98a12"
+NEUTRAL, WARNING, SHADE = "#3b82d6", "#c98a12", "rgba(136,136,136,0.15)"
 _SIGNS = {sign: colour for sign, _, colour in STATES.values()} | {"⚠": WARNING}
 _CODE = "font-family:monospace;white-space:pre-wrap;overflow-wrap:anywhere"
 # Code is matched first, and bold starts only a word, so that `x**2 + y**2` stays as it is.
@@ -28,7 +28,7 @@ def plain(text: str) -> str:
 
 
 def _inline(text: str) -> str:
-    code = '<code style="background-color:rgba(136,136,136,0.15);padding:0 3px;border-radius:3px">{}</code>'
+    code = f'<code style="background-color:{SHADE};padding:0 3px;border-radius:3px">{{}}</code>'
     return _MARKS.sub(lambda m: code.format(m[1]) if m[1] else f"<b>{m[2]}</b>", escape(text))
 
 

@@ -90,7 +90,7 @@ class FileChecker(ExitStack):
         return passed
 
     def _report(self, assignment: Assignment, result: Result) -> Iterator[Panel]:
-        """Each failure in full, and each explanation once: when its exercise first passes."""
+        """Each failure and missing answer, and each explanation once: at the first pass."""
         for card in cards(assignment):
             verdict = result.exercises[card.id].verdict
             news = self.journal.get(card.id).status != "passed"
@@ -98,7 +98,7 @@ class FileChecker(ExitStack):
             if verdict.status == "failed":
                 stuck = f"Stuck? Run `bughunt hint {card.id}`." if card.hints else ""
                 yield verdict_panel(card, verdict, stuck)
-            elif verdict.status == "passed" and news:
+            elif (verdict.status == "passed" and news) or not result.exercises[card.id].code:
                 yield verdict_panel(card, verdict)
         if result.notes:
             yield Panel("⚠ Notes", "\n".join(result.notes), colour=render.WARNING)

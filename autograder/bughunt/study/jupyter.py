@@ -28,7 +28,7 @@ def open_lab(workspace: Workspace, notebook: Path) -> None:
 
     page = quote(notebook.relative_to(workspace.root).as_posix())
     encryption = "auto" if zmq.has("curve") else "disabled"
-    LabApp.launch_instance(
+    LabApp.launch_instance(  # type: ignore[no-untyped-call]
         [
             f"--ServerApp.root_dir={workspace.root}",
             f"--LabApp.default_url=/lab/tree/{page}",

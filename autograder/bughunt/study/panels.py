@@ -44,6 +44,6 @@ def _signs(states: list[Status]) -> str:
 
 def solution_panel(card: ExerciseCard) -> Panel:
     why = f"**Why.** {card.explanation}"
-    style = "margin:8px 0;padding:8px;background-color:rgba(136,136,136,0.12)"
+    style = f"margin:8px 0;padding:8px;background-color:{render.SHADE}"
     html = f'<pre style="{style}">{escape(card.solution)}</pre>{render.prose(why)}'
     return Panel(f"{card.id}: one solution", f"\n{card.solution}\n\n{why}", html)

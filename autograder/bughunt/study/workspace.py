@@ -92,14 +92,15 @@ def lay_out(folder: Path, course: Path | None = None) -> tuple[Workspace, list[P
     root = folder.expanduser().resolve()
     if root.exists() and not root.is_dir():
         raise UserError(f"{folder} is a file; name a folder for the workspace")
+    if (root / "course.yml").is_file():
+        raise UserError(f"{folder} is a course, where `build` overwrites work; name a new folder")
     known = (root / MARKER).is_file()
     workspace = Workspace(root, _remembered_course(root, course) if known else find_course(course))
     if not workspace.assignments:
         raise UserError(f"{workspace.course.root} has no notebooks yet; run `bughunt build`")
     source = workspace.course.root
-    if root != source:
-        marker = _Marker(1, workspace.course.config.id, None if source == BUNDLED else str(source))
-        write_atomically(root / MARKER, msgspec.json.encode(marker) + b"\n")
+    marker = _Marker(1, workspace.course.config.id, None if source == BUNDLED else str(source))
+    write_atomically(root / MARKER, msgspec.json.encode(marker) + b"\n")
     workspace.journal.create()
     added = []
     for assignment in workspace.assignments:
