@@ -38,7 +38,12 @@ def write_notebook(workspace: Workspace, practice: Practice) -> bool:
     setup = f'from {__name__} import attach as {SETUP}\n\n{SETUP}(globals(), "{card.id}")'
     # Plain JSON, since nbformat is slow to import.
     opening = _OPENING.format(card=card, assignment=assignment, lesson=lesson)
-    code = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
+    code: dict[str, Any] = {
+        "cell_type": "code",
+        "metadata": {},
+        "execution_count": None,
+        "outputs": [],
+    }
     cells = [
         {"cell_type": "markdown", "metadata": {}, "id": "contract", "source": opening},
         code | {"id": "setup", "source": f"# Set-up: run this cell first.\n{setup}"},
