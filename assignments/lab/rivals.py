@@ -83,7 +83,7 @@ class Run:
 
 
 def run(rule: CostFunction, split: Split, seed: int, rate: float = 0.01) -> Run:
-    start = np.random.RandomState(seed).random_sample(split.X.shape[1])
+    start = np.random.RandomState(seed).random(split.X.shape[1:])
     return Run(split, trajectory(rule, split.X, split.y, start, rate))
 
 
