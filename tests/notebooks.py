@@ -1,10 +1,13 @@
 """Making, saving and running notebooks in tests."""
 
 import json
+import shutil
+from itertools import islice
 
 import nbformat
 from nbclient import NotebookClient
 
+from bughunt.authoring.synthetic import answered, synthetic_answers
 from bughunt.course.course import BUNDLED, Course
 
 COURSE = Course(BUNDLED)
@@ -45,3 +48,19 @@ def shown(node, start):
         for cell in node.cells
         if cell.cell_type == "code" and cell.source.startswith(start)
     ]
+
+
+def copy_course(root, settings="", assignment="{id: 01-lecture}"):
+    """A private copy of the lecture, with its own course.yml."""
+    skipped = shutil.ignore_patterns("0[2-9]-*", "__pycache__")
+    for folder in ("solutions", "assignments"):
+        shutil.copytree(COURSE.root / folder, root / folder, ignore=skipped)
+    (root / "course.yml").write_text(f"format: 1\n{settings}\nassignments: [{assignment}]\n")
+    return root
+
+
+def write_class(folder, size):
+    """A flat folder of synthetic submissions of the lecture, every other one all right."""
+    for number, answers in enumerate(islice(synthetic_answers(LECTURE), size)):
+        save(answered(LECTURE, answers), folder / f"s{number:03}.ipynb")
+    return folder

@@ -36,8 +36,8 @@ def lines(
 
 def points(ax: Axes, X: Array, y: Array) -> None:
     """A data set with a bias column and two features."""
-    ax.scatter(*X[y > 0, 1:].T, marker="^", color=BLUE, s=28, label="y = +1", zorder=2)
-    ax.scatter(*X[y < 0, 1:].T, marker="o", color=ORANGE, s=24, label="y = -1", zorder=2)
+    ax.scatter(X[y > 0, 1], X[y > 0, 2], marker="^", color=BLUE, s=28, label="y = +1", zorder=2)
+    ax.scatter(X[y < 0, 1], X[y < 0, 2], marker="o", color=ORANGE, s=24, label="y = -1", zorder=2)
     ax.set(xlabel="$x_1$", ylabel="$x_2$")
 
 
@@ -76,8 +76,8 @@ def ringed(X: Array, y: Array, w: Array, rows: Sequence[int], title: str) -> Non
     """A model and its band, with every point numbered and a ring around the chosen rows."""
     (ax,) = panels(width=4.8, height=4.4)
     boundary(ax, X, y, w, title, band=True)
-    chosen = X[list(rows), 1:]
-    ax.scatter(*chosen.T, s=170, facecolors="none", edgecolors="black", label="returned")
+    across, up = X[list(rows), 1:].T
+    ax.scatter(across, up, s=170, facecolors="none", edgecolors="black", label="returned")
     for row, (_, x1, x2) in enumerate(X):
         ax.annotate(str(row), (x1, x2), xytext=(7, 5), textcoords="offset points", fontsize=8)
     legend_below(ax)

@@ -8,11 +8,11 @@ to choose between models.
 """
 
 import numpy as np
-from cost_laws import direction, expect_descends_own_cost, pull
+from cost_laws import expect_descends_own_cost, pull
 from hypothesis import given
 from strategies import LABELS, MARGINS, around, away_from, batches, decimals, label_and_margin
 
-from bughunt.suite import Broken, Exercise, as_numbers, expect_at_least, expect_at_most
+from bughunt.suite import Exercise, expect_at_least, expect_at_most, expect_one_of
 from surrogates.costs import SmoothedSurrogate as Reference
 
 exercise = Exercise(
@@ -82,22 +82,20 @@ class SmoothedSurrogate:
 
 
 def expect_whole_or_half(actual, whole):
-    if not any(np.allclose(actual, v, rtol=1e-6, atol=1e-9) for v in (whole, whole / 2)):
-        whole, half, actual = (np.round(v, 9).tolist() for v in (whole, whole / 2, actual))
-        raise Broken(None, f"{whole} (or {half}, with the direction halved)", str(actual))
+    expect_one_of(actual, whole, whole / 2, note="The second goes with the halved direction.")
 
 
 @given(batch=batches(MARGINS | around(0)))
 def test_cost(answer, batch):
     """The cost grows with how wrong each mistake is, and right rows cost nothing."""
     y, y_pred = batch["y"], batch["y_pred"]
-    expect_whole_or_half(as_numbers(answer.get_cost(y, y_pred)), Reference.get_cost(y, y_pred))
+    expect_whole_or_half(answer.get_cost(y, y_pred), Reference.get_cost(y, y_pred))
 
 
 @given(batch=batches(away_from(0) | around(0).filter(bool)))
 def test_direction(answer, batch):
     """The direction is still the perceptron rule, whole or halved."""
-    expect_whole_or_half(direction(answer, **batch), Reference.get_gradient(**batch))
+    expect_whole_or_half(answer.get_gradient(**batch), Reference.get_gradient(**batch))
 
 
 @given(batch=batches(away_from(0)))

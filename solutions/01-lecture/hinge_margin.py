@@ -108,8 +108,8 @@ def test_corner(answer, batch, label):
     X, y = batch["X"][:1], np.array([label])
     full = label * X[0]
     got = direction(answer, X, y, y)
-    share = np.clip(got @ full / (full @ full), 0, 1) if full.any() else 0
-    if not np.allclose(got, share * full, atol=1e-9):
+    share = min(max(got @ full / (full @ full), 0), 1) if full.any() else 0
+    if not abs(got - share * full).max() <= 1e-9:
         raise Broken(None, f"anything from no pull up to {full.tolist()}", str(got.tolist()))
 
 

@@ -39,7 +39,8 @@ exercise = Exercise(
     print("row  label   score   hinge loss   returned")
     for row in np.argsort(y * scores):
         loss = HingeLoss.get_cost(y[[row]], scores[[row]])
-        print(f"{row:3} {y[row]:+6.0f} {scores[row]:7.2f} {loss:12.2f}   {'yes' * (row in found):>8}")
+        returned = "yes" if row in found else "no"
+        print(f"{row:3} {y[row]:+6.0f} {scores[row]:7.2f} {loss:12.2f} {returned:>10}")
     ```
     """,
     hints=[

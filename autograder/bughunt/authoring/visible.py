@@ -3,8 +3,9 @@
 They must accept every right answer and reject the starter and every known wrong fix.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
+from itertools import combinations, islice
 from typing import Any
 
 from bughunt.course.loading import ExerciseFile
@@ -13,6 +14,7 @@ from bughunt.grading.law import Failure, named_arguments, trial
 from bughunt.learner import visible
 from bughunt.learner.values import alike, dumps, loads
 from bughunt.sandbox.calls import unpack_call
+from bughunt.suite.exercise import Mistake
 
 SAMPLE_POSITIONS = (0.1, 0.5)
 """Where in each law's cases, which run from small to large, the ordinary samples are taken."""
@@ -45,8 +47,14 @@ def visible_checks(judge: Judge) -> dict[str, Any]:
         for test in file.tests:
             uses = judge.recording.uses[test.name]
             for used in filter(None, (uses[int(at * len(uses))] for at in SAMPLE_POSITIONS)):
-                calls = tuple(judge.recording.calls[index] for index in dict.fromkeys(used))
+                calls = _calls(judge, used)
                 chosen.setdefault(calls, _case(file, test.name, test.title, calls))
+        for one, other in combinations(file.wrongs, 2):
+            if not any(_separates(checks, case, one, other) for case in chosen.values()):
+                found_cases = _differing(judge, one, other)
+                chosen |= islice(
+                    (c for c in found_cases if _separates(checks, c[1], one, other)), 1
+                )
     checks["cases"] = list(chosen.values())
     checks["mistakes"] = []
     for wrong in file.wrongs:
@@ -64,6 +72,26 @@ def visible_checks(judge: Judge) -> dict[str, Any]:
     stored: dict[str, Any] = loads(dumps(checks))
     _prove(file, stored)
     return stored
+
+
+def _separates(checks: dict[str, Any], case: dict[str, Any], *mistakes: Mistake) -> bool:
+    """Two mistakes that agree on every visible case could not be told apart in the notebook."""
+    with visible.quietly():
+        one, other = ([visible.observe(m.code, call) for call in case["calls"]] for m in mistakes)
+        return not visible.same(one, other, checks["tolerance"][0], checks)
+
+
+def _differing(judge: Judge, *mistakes: Mistake) -> Iterator[tuple[tuple[bytes, ...], Any]]:
+    one, other = (judge.hear_known(mistake.code).behaviour.replies for mistake in mistakes)
+    for test in judge.file.tests:
+        for used in filter(None, judge.recording.uses[test.name]):
+            if any(one[index] != other[index] for index in used):
+                calls = _calls(judge, used)
+                yield calls, _case(judge.file, test.name, test.title, calls)
+
+
+def _calls(judge: Judge, used: Sequence[int]) -> tuple[bytes, ...]:
+    return tuple(judge.recording.calls[index] for index in dict.fromkeys(used))
 
 
 def _case(file: ExerciseFile, law: str, title: str, calls: Sequence[bytes]) -> dict[str, Any]:

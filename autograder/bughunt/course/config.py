@@ -107,7 +107,7 @@ class ConfigFile:
         section = re.sub(r"\[\d+\]", "", key).rpartition(".")[2]
         if unknown := re.search(r"unknown field `(.*)`", problem):
             structs = {"limits": Limits, "late": Late, "assignments": AssignmentConfig}
-            known = structs.get(section, Config).__struct_fields__  # type: ignore[attr-defined]
+            known = structs.get(section, Config).__struct_fields__
             close = difflib.get_close_matches(unknown[1], known, 1) or known
             key = f"{key}.{unknown[1]}".lstrip(".")
             raise self.error(key, f"unknown key; expected {' or '.join(close)}")

@@ -37,6 +37,11 @@ class Course:
         self.zone = ZoneInfo(self.config.timezone)
         self.assignments = [Assignment(self, entry) for entry in self.config.assignments]
 
+    @property
+    def built(self) -> list["Assignment"]:
+        """An assignment that is still being written must not block the others."""
+        return [a for a in self.assignments if a.notebook.is_file()]
+
     def assignment(self, name: str) -> "Assignment":
         for assignment in self.assignments:
             if assignment.id.lower() == name.lower():
@@ -44,7 +49,7 @@ class Course:
         raise unknown("assignment", name, (a.id for a in self.assignments))
 
     def exercise(self, name: str) -> tuple["Assignment", ExerciseCard]:
-        cards = {c.id: (a, c) for a in self.assignments for c in a.outline.exercises}
+        cards = {c.id: (a, c) for a in self.built for c in a.outline.exercises}
         if found := cards.get(name.lower().replace("_", "-")):
             return found
         raise unknown("exercise", name, cards)

@@ -45,7 +45,7 @@ class _File:
 
     def text(self, node: ast.stmt) -> str:
         decorators = _decorators(node)
-        spans = [(part.lineno, part.end_lineno) for part in (*decorators, node)]
+        spans = [(d.lineno, d.end_lineno) for d in decorators] + [(node.lineno, node.end_lineno)]
         return "\n".join(line for first, last in spans for line in self.lines[first - 1 : last])
 
 

@@ -4,7 +4,7 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from dataclasses import dataclass
 from functools import cache
@@ -96,9 +96,8 @@ def grade_all(
     assignment: str,
     submissions: Iterable[Submission],
     workers: Workers,
-    meanwhile: Callable[[], None] = lambda: None,
 ) -> Iterator[tuple[Submission, Result]]:
-    """Results as they come, with few submissions in memory. `meanwhile` runs as workers start."""
+    """Results as they come, with few submissions in memory."""
     waiting = iter(submissions)
     running: dict[Future[Result], tuple[Submission, int]] = {}
     lost: list[Submission] = []
@@ -114,7 +113,6 @@ def grade_all(
                 return
 
     fill()
-    meanwhile()
     while running:
         for future in wait(running, return_when=FIRST_COMPLETED).done:
             submission, size = running.pop(future)

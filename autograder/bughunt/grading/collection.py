@@ -24,6 +24,10 @@ Opener = Callable[[], AbstractContextManager[Runner]]
 _GRADERS = pytest.StashKey[dict[str, Grader]]()
 
 
+def _known(code: object) -> AbstractContextManager[Runner]:
+    return nullcontext(LocalRunner(code))
+
+
 class ExerciseModule(pytest.Module):
     def _getobj(self) -> object:
         try:
@@ -54,7 +58,7 @@ class ExerciseModule(pytest.Module):
         if self.config.getoption("known_answers"):
             codes |= {f"[{code.__name__}]": code for code in file.exercise.rights}
             codes |= {f"[{wrong.id}]": wrong.code for wrong in file.wrongs}
-        return {label: partial(nullcontext, LocalRunner(code)) for label, code in codes.items()}
+        return {label: partial(_known, code) for label, code in codes.items()}
 
     @contextmanager
     def _in_notebook(self, path: Path) -> Iterator[Runner]:

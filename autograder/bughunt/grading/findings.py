@@ -21,6 +21,14 @@ def trouble(sitting: Sitting, step: Step) -> str | None:
     return sitting.errors.get(step)
 
 
+def _with_place(step: Step, cause: str) -> str:
+    return f"{step.place}: {cause.replace(f'(cell {step.cell}, ', '(')}"
+
+
+def _misspelt(sitting: Sitting, step: Step) -> bool:
+    return (trouble(sitting, step) or "").startswith("SyntaxError")
+
+
 def notes(sitting: Sitting, cards: tuple[ExerciseCard, ...]) -> list[str]:
     plan = sitting.plan
     found = list(plan.notes)
@@ -28,7 +36,7 @@ def notes(sitting: Sitting, cards: tuple[ExerciseCard, ...]) -> list[str]:
         if step.statement.magic and step.own:
             found.append(f"Skipped {step.place}: magics and shell lines are not run.")
         elif step.cell and (cause := trouble(sitting, step)):
-            found.append(f"Set aside {step.place}: {cause}.")
+            found.append(f"Set aside {_with_place(step, cause)}.")
         elif step in sitting.noisy:
             found.append(f"Set aside the output of {step.place}: it printed more than 1 MB.")
     if sitting.lean:
@@ -52,10 +60,9 @@ def _standing_definition(sitting: Sitting, name: str) -> Step | None:
 
 def graded_code(sitting: Sitting, card: ExerciseCard) -> str:
     """The definition that counts, any that failed, and the student's helpers."""
-    standing = _standing_definition(sitting, card.name)
     replaced = [s for s in sitting.plan.definitions(card.name) if not trouble(sitting, s)][:-1]
     steps = [s for s in sitting.plan.needed_by([card.name]) if s.own and s not in replaced]
-    code = "\n\n".join(step.statement.text for step in steps or filter(None, [standing]))
+    code = "\n\n".join(step.statement.text for step in steps)
     return code[:MAX_CODE_CHARACTERS] + "\n…" * (len(code) > MAX_CODE_CHARACTERS)
 
 
@@ -75,11 +82,11 @@ def explain(sitting: Sitting, card: ExerciseCard, verdict: Verdict | None) -> Ve
     detail = (verdict and verdict.evidence and verdict.evidence.detail) or ""
     cells = {step.cell for step in plan.definitions(card.name)}
     suspects = plan.needed_by([card.name]) if absent or "NameError" in detail else []
-    suspects += [step for step in plan.steps if step.statement.error and step.cell in cells]
+    suspects += [step for step in plan.steps if step.cell in cells and _misspelt(sitting, step)]
     for step in suspects:
         if cause := trouble(sitting, step):
-            advice = f"Part of this answer did not run, in {step.place}: {cause}."
-            kind = "syntax-error" if step.statement.error else "did-not-run"
+            advice = f"Part of this answer did not run, in {_with_place(step, cause)}."
+            kind = "syntax-error" if _misspelt(sitting, step) else "did-not-run"
             if verdict and not absent and "NameError" not in detail:
                 return replace(verdict, advice=f"{verdict.advice or ''} {advice}".strip())
             return Verdict("failed", verdict.credit if verdict else 0.0, kind, advice)

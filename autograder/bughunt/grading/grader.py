@@ -1,6 +1,5 @@
 """Grading one submission: the one function that every executor runs."""
 
-import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,10 +11,10 @@ from bughunt.course.outline import ExerciseCard
 from bughunt.errors import UserError
 from bughunt.grading import findings
 from bughunt.grading.judge import Judge
+from bughunt.grading.released import expected_work
 from bughunt.grading.result import ExerciseResult, Result, not_graded, our_fault
 from bughunt.grading.sitting import Hopeless, Sitting, SittingRunner
 from bughunt.grading.written import WrittenAnswers
-from bughunt.intake.notebook import read_cells
 from bughunt.learner.plan import DRAWING, Lesson, Plan
 from bughunt.sandbox import canary
 from bughunt.sandbox.calls import Stopped
@@ -26,6 +25,12 @@ from bughunt.submission import Cell, Submission
 
 def _pairs(cells: Sequence[Cell]) -> list[tuple[str, str]]:
     return [(cell.kind, cell.source) for cell in cells]
+
+
+def _score(points: float, credit: float) -> float:
+    """In hundredths, unless rounding would turn part credit into full marks."""
+    rounded = round(points * credit, 2)
+    return rounded if rounded < points and credit < 1 else points * credit
 
 
 def _libraries(files: Sequence[ExerciseFile]) -> tuple[str, ...]:
@@ -60,7 +65,7 @@ class Grader:
         self._sandbox: Sandbox | None = Sandbox(self._settings)  # it starts up while we prepare
         try:
             self._judges = {file.id: Judge(file) for file in files}
-            released = read_cells(assignment.notebook.read_bytes(), assignment.notebook.name)[0]
+            released = expected_work(assignment).cells
             self._lesson = Lesson(_pairs(released), [card.name for card in self.cards])
             self._written = WrittenAnswers(released, assignment.outline.questions)
             self._prove(self._sandbox)
@@ -146,10 +151,5 @@ class Grader:
                 break
         verdict = findings.explain(sitting, card, verdict)
         points = self.assignment.points[card.id]
-        # Part credit is rounded down, so that it can never come to full marks.
-        score = (
-            points
-            if verdict.credit == 1
-            else math.floor(points * verdict.credit * 100 + 1e-6) / 100
-        )
+        score = _score(points, verdict.credit)
         return ExerciseResult(score, points, verdict, findings.graded_code(sitting, card))

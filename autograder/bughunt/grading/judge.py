@@ -17,6 +17,7 @@ from bughunt.grading.recording import Recording
 from bughunt.learner.verdict import Verdict
 from bughunt.learner.visible import quietly
 from bughunt.sandbox.calls import LocalRunner, Runner, Stopped
+from bughunt.sandbox.channel import is_value_alone
 
 REMEMBERED_VERDICTS = 2000
 
@@ -91,11 +92,13 @@ class Judge:
     def _hear(self, line: Line, replies: list[bytes], first_only: bool = False) -> Hearing:
         pairs = zip(replies, self.recording.expected, strict=True)
         same = {index for index, (reply, expected) in enumerate(pairs) if reply == expected}
+        harmless = {index for index, reply in enumerate(replies) if is_value_alone(reply)}
         failures = []
         for law in self.laws:
+            passing = harmless if law.name == laws.LEAVES_INPUTS else same
             for case, used in zip(law.cases, self._uses.get(law.name, [None]), strict=True):
                 # The reference passes, so a case that got its very bytes would pass too.
-                if used is not None and same.issuperset(used):
+                if used is not None and passing.issuperset(used):
                     continue
                 if failure := try_case(law, line, case):
                     failures.append(failure)

@@ -43,7 +43,7 @@ class Failure:
         return self.law.name, hash(tuple(lines))
 
     def evidence(self, reference: Any) -> Evidence:
-        inputs = {}
+        inputs: dict[str, Any] = {}
         for name, value in self.case.items():
             inputs |= value if isinstance(value, dict) else {name: value}
         calls = set(self.calls)

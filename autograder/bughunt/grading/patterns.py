@@ -1,6 +1,6 @@
 """General diagnoses, for mistakes that nobody listed. Each is stated only if every call fits."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -98,10 +98,8 @@ def _formulas(
     def fits(values: Array) -> bool:
         return close(actual, values, atol, rtol) and bool(np.isfinite(actual).all())
 
-    def near(transform: Callable[[Array], Array]) -> float:
-        """A constant, estimated where the right value is of ordinary size."""
-        return float(transform(np.argsort(abs(abs(expected) - 1.5))[:1])[0])
-
+    # Constants are estimated where the right value is of ordinary size.
+    at = int(np.argmin(np.nan_to_num(abs(abs(expected) - 1.5), nan=np.inf)))
     if fits(np.full_like(actual, actual[0])):
         yield "constant", f"{subject} gives {show(actual[0])} whatever its input is."
     if fits(-expected):
@@ -112,17 +110,17 @@ def _formulas(
     if fits(expected * counts):
         advice = "It takes a sum where the contract asks for a mean."
         yield "sum-for-mean", f"{subject} is the right value times the row count. {advice}"
-    factor = near(lambda at: actual[at] / expected[at])  # type: ignore[index]
+    factor = actual[at] / expected[at]
     if fits(factor * expected):
         advice = "Its form is right; look for a constant factor."
         yield (
             "constant-multiple",
             f"{subject} is always {factor:.6g} times the right value. {advice}",
         )
-    offset = near(lambda at: actual[at] - expected[at])  # type: ignore[index]
+    offset = actual[at] - expected[at]
     if fits(expected + offset):
         yield "constant-offset", f"{subject} is always the right value plus {offset:.6g}."
-    offset = near(lambda at: (actual[at] - expected[at]) / counts[at])  # type: ignore[index]
+    offset = (actual[at] - expected[at]) / counts[at]
     if fits(expected + offset * counts):
         yield "offset-per-row", f"{subject} is the right value plus {offset:.6g} for each row."
     if fits(1 - expected):

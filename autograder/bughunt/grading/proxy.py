@@ -57,7 +57,7 @@ class Answer:
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
         # A student may rename parameters, so whatever can go by position does.
-        for name in parameters(self._line.reference, self._method)[len(args) :]:
+        for name in parameters(self._line.reference, self._method)[len(args) :] if kwargs else ():
             if name not in kwargs:
                 break
             args += (kwargs.pop(name),)

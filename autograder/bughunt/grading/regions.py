@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-FEWEST_RIGHT_ROWS = 10
-FEWEST_WRONG_SHARE = 0.8
-"""A range is worth naming only if the answer is wrong on most of it."""
+# A range is worth naming only if it leaves a fair share of rows out, and most of it is wrong.
+LEAST_OUTSIDE = 0.2
+LEAST_WRONG_INSIDE = 0.7
 
 
 @dataclass(frozen=True)
@@ -32,13 +32,13 @@ def find(subject: str, calls: Sequence[Rows]) -> Iterator[tuple[str, str]]:
             continue
         values = np.concatenate([call.facets[name] for call in told])
         low, high = values[wrong].min(), values[wrong].max()
-        # Totals cannot say which row is at fault, but each wrong one must hold a suspect.
-        totals = [call.facets[name] for call in calls if call.blame is None]
-        if not all(((low <= rows) & (rows <= high)).any() for rows in totals):
-            continue
+        # A wrong total cannot say which row is at fault, but it must hold a suspect.
+        for rows in (call.facets[name] for call in calls if call.blame is None):
+            nearest = rows[np.argmin(np.maximum(low - rows, rows - high))]
+            low, high = min(low, nearest), max(high, nearest)
         inside = (low <= values) & (values <= high)
         share = wrong[inside].mean()
-        if (~inside).sum() >= FEWEST_RIGHT_ROWS and share >= FEWEST_WRONG_SHARE:
+        if 1 - inside.mean() >= LEAST_OUTSIDE and (low == high or share >= LEAST_WRONG_INSIDE):
             found.append((share, _describe(subject, name, values, low, high)))
     if found:
         yield max(found, key=lambda item: item[0])[1]
@@ -47,6 +47,7 @@ def find(subject: str, calls: Sequence[Rows]) -> Iterator[tuple[str, str]]:
 def _describe(
     subject: str, name: str, values: NDArray[np.float64], low: float, high: float
 ) -> tuple[str, str]:
+    low, high = low + 0.0, high + 0.0  # not -0
     lead = f"On the inputs tried, {subject} is wrong only where `{name}` is"
     if low == high and len(np.unique(values)) <= 3:
         return "one-label", f"{lead} {low:.7g}. Follow such a row through your code."

@@ -1,6 +1,7 @@
 """The values that pass between checks and answers: comparing, showing and storing them."""
 
 import json
+import math
 from collections.abc import Callable
 from typing import Any
 
@@ -39,12 +40,15 @@ def numbers(value: Any) -> NDArray[np.float64] | None:
     return array.astype(float, copy=False) if array.dtype.kind in "biuf" else None
 
 
-def close(actual: NDArray[np.float64], expected: Any, atol: float, rtol: float) -> bool:
-    """Like np.allclose with equal NaNs, at a fifth of its cost on small arrays."""
-    near = abs(actual - expected) < np.nextafter(atol + rtol * abs(expected), np.inf)
-    if near.all():
-        return True
-    return bool((near | (actual == expected) | (np.isnan(actual) & np.isnan(expected))).all())
+def close(
+    actual: NDArray[np.float64], expected: NDArray[np.float64], atol: float, rtol: float
+) -> bool:
+    """Like np.allclose with equal NaNs, for arrays of one shape. Quicker on small ones."""
+    pairs = zip(actual.ravel().tolist(), expected.ravel().tolist(), strict=True)
+    return all(
+        abs(a - e) <= atol + rtol * abs(e) < math.inf or a == e or (a != a and e != e)
+        for a, e in pairs
+    )
 
 
 def alike(actual: Any, expected: Any, atol: float, rtol: float, unordered: bool = False) -> bool:

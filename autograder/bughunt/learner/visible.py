@@ -40,6 +40,13 @@ def keeping_random_state() -> Iterator[None]:
         np.random.set_state(numpy)
 
 
+def _exactly(value: Any) -> Any:
+    """Differs wherever grading would see a change, even from 0.0 to -0.0."""
+    if isinstance(value, list | dict):
+        return [_exactly(item) for item in (value.values() if isinstance(value, dict) else value)]
+    return (value.shape, value.tobytes()) if isinstance(value, np.ndarray) else repr(value)
+
+
 def observe(answer: Any, call: dict[str, Any]) -> Observed:
     args, kwargs = copy.deepcopy((call["args"], call["kwargs"]))
     try:
@@ -48,10 +55,10 @@ def observe(answer: Any, call: dict[str, Any]) -> Observed:
             value = list(value)
     except Exception as error:
         return [None, f"{type(error).__name__}: {error}"[:200], False]
-    return [value, None, not alike([args, kwargs], [call["args"], call["kwargs"]], 0, 0)]
+    return [value, None, _exactly([args, kwargs]) != _exactly([call["args"], call["kwargs"]])]
 
 
-def _same(seen: list[Observed], stored: list[Observed], atol: float, checks: Any) -> bool:
+def same(seen: list[Observed], stored: list[Observed], atol: float, checks: Any) -> bool:
     return all(
         (str(a[1]).split(":")[0], a[2]) == (str(b[1]).split(":")[0], b[2])
         and alike(a[0], b[0], atol, checks["tolerance"][1], checks["unordered"])
@@ -79,7 +86,7 @@ def judge(checks: dict[str, Any], answer: Any) -> Verdict:
             mistake["id"]
             for mistake in checks["mistakes"]
             if mistake["flaws"] == flaws
-            and all(_same(a, b, atol, checks) for a, b in zip(seen, mistake["seen"], strict=True))
+            and all(same(a, b, atol, checks) for a, b in zip(seen, mistake["seen"], strict=True))
         ]
     return Verdict("failed", diagnosis=matches[0] if len(matches) == 1 else None, evidence=evidence)
 
@@ -90,7 +97,7 @@ def _case_failures(checks: Any, seen: list[list[Observed]]) -> Iterator[Evidence
         for mistake in checks["mistakes"]:
             # These very outputs are known to break a law. No absolute tolerance: 0 is not 1e-18.
             known = mistake["case"] == index and not any(output[1] for output in outputs)
-            if known and _same(outputs, mistake["seen"][index], 0, checks):
+            if known and same(outputs, mistake["seen"][index], 0, checks):
                 stored = mistake["evidence"]
                 yield Evidence(**stored | {"inputs": tuple(map(tuple, stored["inputs"]))})
         for call, output in zip(case["calls"], outputs, strict=True):

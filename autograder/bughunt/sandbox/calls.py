@@ -45,6 +45,8 @@ class Runner(Protocol):
 def pack_call(method: str, args: Sequence[Any], kwargs: dict[str, Any]) -> tuple[bytes, list[Any]]:
     """A call as bytes, and the functions among its arguments, which stay on this side."""
     functions: list[Any] = []
+    if not kwargs and not any(map(callable, args)):
+        return encode((method, args, kwargs)), functions
 
     def held(value: Any) -> Any:
         if not callable(value) or isinstance(value, Formula):

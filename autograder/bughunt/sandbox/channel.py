@@ -42,6 +42,11 @@ class Outcome(msgspec.Struct, frozen=True, array_like=True):
     """The arguments that the call modified, by position or keyword, as it left them."""
 
 
+def is_value_alone(reply: bytes) -> bool:
+    """Whether an encoded Outcome has just its first field: no error, and nothing changed."""
+    return reply[:1] == b"\x91"
+
+
 def _plain(value: Any) -> Any:
     kind = type(value)
     if kind is np.float64:
@@ -86,7 +91,7 @@ def checked_array(code: int, data: memoryview) -> NDArray[Any]:
         raise ValueError("unknown type")
     array = frozen_array(code, data)
     # An empty array can claim any shape, and a later sum along one axis would allocate it.
-    extent = math.prod(size or 1 for size in array.shape)
+    extent = array.size or math.prod(size or 1 for size in array.shape)
     if array.nbytes != len(data) - _HEADERS[array.ndim].size or extent > MAX_VALUE_BYTES:
         raise ValueError("an array's shape does not fit its data")
     return array != 0 if array.dtype.kind == "b" else array.copy()
@@ -105,6 +110,8 @@ def decode(data: bytes, schema: Any = Any, limit: int = MAX_VALUE_BYTES) -> Any:
         value = _decoders[schema].decode(data)
     except Exception as error:  # whatever the decoder makes of hostile bytes, they are refused
         raise ChannelError(f"it is not plain data ({type(error).__name__})") from None
+    if schema is Outcome and type(value.value) in (float, np.ndarray) and not value.changed:
+        return value
     level = list(msgspec.structs.astuple(value)) if isinstance(value, msgspec.Struct) else [value]
     for _ in range(MAX_DEPTH):
         level = [

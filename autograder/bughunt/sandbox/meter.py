@@ -11,7 +11,7 @@ from bughunt.sandbox.settings import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, Sandb
 
 TICK = 0.1
 BACKSTOP = 30
-"""Wall time, in time limits. Only a starved machine gets this far, which is not a student's fault."""
+"""Wall time, in time limits. Only a starved machine gets this far: no fault of a student."""
 
 
 class OutOfTime(Stopped):
@@ -38,7 +38,7 @@ class Meter:
         self.total += seconds
 
     def look(self, waited: bool) -> None:
-        """Raise if a limit is passed. `waited` says that the process was silent for a whole tick."""
+        """Raise if a limit is passed. `waited` says that the process was silent for a tick."""
         if time.monotonic() - self._looked < TICK and not waited:
             return
         self._looked, self._ticks = time.monotonic(), self._ticks + 1

@@ -8,8 +8,9 @@ from bughunt.course.cards import learner_card
 from bughunt.course.course import Assignment, Course
 from bughunt.errors import UserError
 from bughunt.grading.grader import Grader
+from bughunt.grading.released import expected_work
 from bughunt.grading.result import Result
-from bughunt.intake.expected import Expected, Likeness
+from bughunt.intake.expected import Likeness
 from bughunt.intake.limits import check_size
 from bughunt.intake.notebook import Unreadable, read_cells
 from bughunt.learner import render
@@ -17,7 +18,7 @@ from bughunt.learner.journal import Journal
 from bughunt.learner.panels import Panel, progress_panel, verdict_panel
 from bughunt.study.practice import Practice, practice_name, recall
 from bughunt.study.terminal import show
-from bughunt.study.workspace import Workspace, built, cards
+from bughunt.study.workspace import Workspace, cards
 from bughunt.submission import Cell, Origin, Submission
 
 
@@ -34,12 +35,9 @@ def read_notebook(path: Path) -> tuple[Cell, ...]:
 
 def recognise(course: Course, cells: tuple[Cell, ...], filename: str) -> Assignment:
     """Which assignment these cells are, whatever their file is called."""
-    assignments = built(course)
-    names = {a.id: frozenset(card.name for card in a.outline.exercises) for a in assignments}
     fragments = []
-    for assignment in assignments:
-        released = read_notebook(assignment.notebook)
-        likeness = Expected(assignment.id, released, names[assignment.id], names).recognise(cells)
+    for assignment in course.built:
+        likeness = expected_work(assignment).recognise(cells)
         if likeness is Likeness.COPY:
             return assignment
         if likeness is Likeness.FRAGMENT:

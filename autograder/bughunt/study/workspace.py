@@ -42,7 +42,7 @@ class Workspace:
 
     @property
     def assignments(self) -> list[Assignment]:
-        return built(self.course)
+        return self.course.built
 
     def notebook(self, assignment: Assignment) -> Path:
         if self.root == self.course.root:
@@ -57,11 +57,6 @@ class Workspace:
         passed = {name for name, entry in entries.items() if entry.status == "passed"}
         waiting = ((a, card) for a in order[start:] + order[:start] for card in cards(a))
         return next(((a, card) for a, card in waiting if card.id not in passed), None)
-
-
-def built(course: Course) -> list[Assignment]:
-    """An author may have listed assignments that have no notebook yet."""
-    return [assignment for assignment in course.assignments if assignment.notebook.is_file()]
 
 
 def cards(assignment: Assignment) -> list[Card]:

@@ -10,6 +10,7 @@ from bughunt.suite.laws import (
     expect_close,
     expect_convex,
     expect_indices,
+    expect_one_of,
     expect_slope,
     expect_subgradient,
 )
@@ -25,6 +26,7 @@ __all__ = [
     "expect_close",
     "expect_convex",
     "expect_indices",
+    "expect_one_of",
     "expect_slope",
     "expect_subgradient",
 ]

@@ -50,6 +50,13 @@ def expect_close(
         raise Broken(note, show(expected), show(actual))
 
 
+def expect_one_of(actual: Any, *choices: Any, note: str | None = None) -> None:
+    """For a contract that allows more than one convention."""
+    wanted = [np.asarray(choice, dtype=float) for choice in choices]
+    if not any(close(as_numbers(actual, w.shape), w, ATOL, RTOL) for w in wanted):
+        raise Broken(note, " or ".join(map(show, wanted)), show(actual))
+
+
 def expect_at_least(
     actual: Any, bound: Any, note: str | None = None, *, atol: float = ATOL
 ) -> None:
@@ -74,11 +81,11 @@ def expect_indices(actual: Any, expected: Iterable[int], note: str | None = None
 
 def expect_slope(slope: Any, along: Callable[[float], Any], note: str | None = None) -> None:
     """`slope` is the derivative of `along` at 0, by central differences. Stay 1e-3 from kinks."""
-    ahead, behind = as_numbers(along(STEP)), as_numbers(along(-STEP))
+    ahead, behind = float(as_numbers(along(STEP))), float(as_numbers(along(-STEP)))
     measured = (ahead - behind) / (2 * STEP)
     # The difference of two large costs is only as exact as their last digits.
-    noise = 1e-7 + 1e-10 * abs(float(ahead))
-    if not abs(as_numbers(slope) - measured) <= noise + RTOL * abs(measured):
+    noise = 1e-7 + 1e-10 * abs(ahead)
+    if not abs(float(as_numbers(slope)) - measured) <= noise + RTOL * abs(measured) < np.inf:
         raise Broken(note, show(float(f"{measured:.7g}")), show(slope))
 
 

@@ -12,9 +12,10 @@ from bughunt.course.course import Assignment
 from bughunt.errors import UserError
 from bughunt.grading.batch import Job, LocalWorkers, Workers, grade_all
 from bughunt.grading.digests import suite_digest, work_digest
+from bughunt.grading.released import expected_work
 from bughunt.grading.result import Result, not_graded
-from bughunt.intake.collect import Expected, collect
-from bughunt.intake.notebook import read_cells
+from bughunt.intake.collect import collect
+from bughunt.intake.handin import listed
 from bughunt.records import gradebook
 from bughunt.records.adjustments import set_times
 from bughunt.records.folder import Folder
@@ -51,18 +52,6 @@ class Run:
     """For the whole class, not only for this run's students."""
 
 
-def expected_work(assignment: Assignment) -> Expected:
-    def names(of: Assignment) -> frozenset[str]:
-        return frozenset(card.name for card in of.outline.exercises)
-
-    own = names(assignment)
-    others = [
-        a for a in assignment.course.assignments if a.id != assignment.id and a.built.is_dir()
-    ]
-    cells = read_cells(assignment.notebook.read_bytes(), assignment.notebook.name)[0]
-    return Expected(assignment.id, cells, own, {other.id: names(other) for other in others})
-
-
 def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_: None) -> Run:
     """Grade what has changed. `report` is told how many are done, and of how many."""
     assignment, folder = request.assignment, request.folder
@@ -81,6 +70,7 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
         ignore=[folder.root],
     )
     with intake, closing(_workers(request, len(intake))) as workers, folder.lock():
+        gradebook.prepare(folder, assignment)
         run = Run(notes=intake.notes)
 
         def save(submission: Submission, result: Result) -> None:
@@ -108,14 +98,12 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
                     yield submission
 
         submissions = outdated(_submissions(request, intake))
-        for submission, result in grade_all(
-            assignment.id, submissions, workers, lambda: gradebook.prepare(folder, assignment)
-        ):
+        for submission, result in grade_all(assignment.id, submissions, workers):
             save(submission, result)
         workers.close()
         gradebook.sync(folder, assignment)
-        if times:
-            set_times(folder, assignment, times)
+        if times and (strangers := set_times(folder, assignment, times)):
+            run.notes.append(f"{request.times} has times for no submission: {listed(strangers)}.")
         run.standings = publish(folder, assignment)
     return run
 
