@@ -1,4 +1,5 @@
 import json
+import shutil
 
 import pytest
 
@@ -29,3 +30,8 @@ def grade_json(bughunt, tmp_path):
         return document | {"submissions": {s["student"]: s for s in document["submissions"]}}
 
     return run
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("browser") and not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")

@@ -199,6 +199,13 @@ def test_notebook_habits_cost_nothing(grade, source):
     assert grade(with_bound(source)).score == 10
 
 
+def test_one_crash_does_not_take_scratch_away_from_other_answers(grade):
+    crash = "class HingeLoss:\n    get_cost = get_gradient = lambda *_: __import__('os')._exit(0)"
+    source = "BASE = []\nBASE.append(2)\n" + BOUND.replace("(2)", "(BASE[0])")
+    result = grade(answered(LECTURE, SOLUTIONS | {"hinge-margin": crash, "upper-bound": source}))
+    assert (result.score, result.notes) == (8, ())
+
+
 def test_shell_lines_are_skipped_with_a_note(grade):
     result = grade(with_bound("!pip install x\n" + BOUND))
     assert result.score == 10

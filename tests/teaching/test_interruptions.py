@@ -14,7 +14,11 @@ from notebooks import LECTURE, copy_course, save, write_class
 from bughunt.authoring.synthetic import answered, solved
 from bughunt.grading import grader
 from bughunt.grading.grader import Grader
+from bughunt.grading.law import Law, try_case
+from bughunt.grading.proxy import Answer, Line
 from bughunt.intake.notebook import read_cells
+from bughunt.sandbox.calls import LocalRunner
+from bughunt.sandbox.settings import SandboxError
 from bughunt.submission import Origin, Submission
 
 SIZE = 200
@@ -155,6 +159,16 @@ def test_a_full_disk_is_reported_and_the_rerun_completes(source, undisturbed, tm
     assert 0 < graded(kept) < SIZE
     finish(start(source, kept))
     assert records(kept) == undisturbed
+
+
+def test_a_fault_in_the_middle_of_a_test_is_not_the_students():
+    class Failing(LocalRunner):
+        def call(self, call, callback):
+            raise BrokenPipeError
+
+    law = Law("test", "title", lambda line, case: Answer(line)(1), [{}])
+    with pytest.raises(SandboxError):
+        try_case(law, Line(Failing(abs), abs), {})
 
 
 def test_a_fault_of_ours_is_not_graded_and_says_so(monkeypatch):

@@ -6,7 +6,7 @@ import numpy as np
 
 from bughunt.course.loading import Case
 from bughunt.grading.law import Law
-from bughunt.grading.proxy import Answer, Line
+from bughunt.grading.proxy import NOT_A_VERDICT, Answer, Line
 from bughunt.grading.recording import Recording
 from bughunt.learner.verdict import Curve
 from bughunt.sandbox.calls import LocalRunner, Runner, Stopped
@@ -26,7 +26,7 @@ def _trace(plot: Plot, line: Line) -> tuple[float | None, ...]:
     for x in _grid(plot):
         try:
             value = float(f"{float(plot.value(Answer(line), x)):.5g}")
-        except Stopped:
+        except NOT_A_VERDICT:
             raise
         except Exception:
             value = math.nan

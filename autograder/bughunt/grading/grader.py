@@ -16,6 +16,7 @@ from bughunt.grading.result import ExerciseResult, Result, not_graded, our_fault
 from bughunt.grading.sitting import Hopeless, Sitting, SittingRunner
 from bughunt.grading.written import WrittenAnswers
 from bughunt.learner.plan import DRAWING, Lesson, Plan
+from bughunt.learner.verdict import Verdict
 from bughunt.sandbox import canary
 from bughunt.sandbox.calls import Stopped
 from bughunt.sandbox.process import Sandbox
@@ -141,14 +142,18 @@ class Grader:
             untouched=untouched,
         )
 
-    def _exercise(self, sitting: Sitting, card: ExerciseCard, defined: bool) -> ExerciseResult:
-        verdict = None
-        while defined:
+    def _judge(self, sitting: Sitting, card: ExerciseCard) -> Verdict:
+        runner = SittingRunner(sitting, card.name)
+        verdict = self._judges[card.id].judge(runner)
+        # Scratch code that holds all the memory, say, must not be blamed on the answer.
+        if runner.crashed and sitting.shed_scratch():
             runner = SittingRunner(sitting, card.name)
             verdict = self._judges[card.id].judge(runner)
-            # Scratch code that holds all the memory, say, must not be blamed on the answer.
-            if not (runner.crashed and sitting.shed_scratch()):
-                break
+            sitting.lean = runner.stop is None  # or else it was the answer after all
+        return verdict
+
+    def _exercise(self, sitting: Sitting, card: ExerciseCard, defined: bool) -> ExerciseResult:
+        verdict = self._judge(sitting, card) if defined else None
         verdict = findings.explain(sitting, card, verdict)
         points = self.assignment.points[card.id]
         score = _score(points, verdict.credit)

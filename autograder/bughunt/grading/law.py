@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from bughunt.course.loading import Case, HiddenTest
-from bughunt.grading.proxy import Answer, Line, Raised, parameters
+from bughunt.grading.proxy import NOT_A_VERDICT, Answer, Line, Raised, parameters
 from bughunt.learner.values import show
 from bughunt.learner.verdict import Evidence
 from bughunt.learner.visible import UNCHANGED
-from bughunt.sandbox.calls import Stopped, pack_call, unpack_call
+from bughunt.sandbox.calls import pack_call, unpack_call
 from bughunt.suite.exercise import Subject
 from bughunt.suite.laws import Broken
 
@@ -63,7 +63,7 @@ def try_case(law: Law, line: Line, case: Case) -> Failure | None:
     line.calls.clear()
     try:
         law.body(line, case)
-    except Stopped:
+    except NOT_A_VERDICT:
         raise
     except Exception as error:  # the reference passes this case, so the answer's output did this
         return Failure(law, case, tuple(line.calls), error)

@@ -6,9 +6,13 @@ from functools import cache, partial
 from typing import Any
 
 from bughunt.sandbox import channel
-from bughunt.sandbox.calls import Runner, answer_callback, pack_call
+from bughunt.sandbox.calls import Runner, Stopped, answer_callback, pack_call
 from bughunt.sandbox.channel import ChannelError, Outcome
+from bughunt.sandbox.settings import SandboxError
 from bughunt.suite.laws import Broken
+
+NOT_A_VERDICT = (Stopped, SandboxError, MemoryError)
+"""Exceptions that must pass through a test rather than fail it."""
 
 
 class Raised(Broken):
@@ -47,7 +51,12 @@ class Line:
         reply = self.replies.get(call)
         if reply is None:
             self.went_live = True
-            reply = self.runner.call(call, partial(answer_callback, functions or []))
+            try:
+                reply = self.runner.call(call, partial(answer_callback, functions or []))
+            except Stopped:
+                raise
+            except Exception as error:  # inside a test, it would pass for the answer's failure
+                raise SandboxError(f"{type(error).__name__}: {error}") from error
         return read_outcome(reply)
 
 

@@ -29,6 +29,8 @@ class Sitting:
         self.noisy: set[Step] = set()
         self.lean = False
         """Only what the answers depend on is run."""
+        self.called = False
+        """An answer has been called in the present process."""
         self._process: Process | None = None
 
     def process(self) -> Process:
@@ -41,7 +43,7 @@ class Sitting:
         return self._process
 
     def end(self) -> None:
-        process, self._process = self._process, None
+        process, self._process, self.called = self._process, None, False
         if process:
             process.end()
 
@@ -114,7 +116,7 @@ class SittingRunner:
         process = self._sitting.process()
         if not self._used:
             process.meter.reset()
-        self._used = True
+        self._used = self._sitting.called = True
         return process
 
     def batch(self, packed: bytes, count: int) -> list[bytes]:
@@ -130,7 +132,7 @@ class SittingRunner:
             raise self._lost(stop) from None
 
     def refresh(self) -> None:
-        if self._used:
+        if self._sitting.called:
             self._sitting.end()
         self._used = False
 
