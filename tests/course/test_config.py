@@ -21,7 +21,7 @@ GOOD = "format: 1\nassignments:\n  - id: 01-lecture\n"
         ),
         (GOOD + "timezone: Paris", "line 4: timezone: expected a zone"),
         (GOOD + "attempts: best", "line 4: attempts: expected last or first"),
-        (GOOD + "    due: 1/2/2027", "line 4: assignments[0].due: expected a time such as"),
+        (GOOD + "    due: 1/2/2027", "line 4: assignments[0].due: '1/2/2027' could have the day"),
         (GOOD + "    points: {upper-bound: -1}", "line 4: assignments[0].points.upper-bound: exp"),
         (
             GOOD + "    points: {upper-bond: 1}",
@@ -42,6 +42,14 @@ def test_a_mistake_is_located(tmp_path, text, message):
         assert Course(tmp_path).assignments[0].points
     assert message in str(caught.value)
     assert "\n" not in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    "due", ["13/02/2027 17:00", "Feb 13, 2027 5pm", "2027-02-13T17:00:00Z", "2027/02/13 17:00"]
+)
+def test_a_due_time_may_be_spelt_in_any_unambiguous_way(tmp_path, due):
+    (tmp_path / "course.yml").write_text(f"{GOOD}    due: {due}")
+    assert Course(tmp_path).assignments[0].due.isoformat() == "2027-02-13T17:00:00+00:00"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])

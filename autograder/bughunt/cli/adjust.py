@@ -70,16 +70,14 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _apply(args: argparse.Namespace, folder: Folder, assignment: Assignment, student: str) -> None:
-    from bughunt.course.config import parse_time
+    from bughunt.course.times import parse_deadline
     from bughunt.records import adjustments
 
     if args.extend_to is not None:
         try:
-            until = parse_time(args.extend_to, assignment.course.zone)
-        except ValueError:
-            raise UserError(
-                f'--extend-to: expected a time such as "2027-02-03 23:59", not {args.extend_to!r}'
-            ) from None
+            until = parse_deadline(args.extend_to, assignment.course.zone)
+        except ValueError as error:
+            raise UserError(f"--extend-to: {error}") from None
         adjustments.extend(folder, assignment, student, until)
     elif args.extend_days is not None:
         adjustments.extend_days(folder, assignment, student, args.extend_days)

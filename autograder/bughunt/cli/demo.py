@@ -26,11 +26,12 @@ def run(args: Namespace) -> int:
     # These submissions are our own, so the demo runs on any platform.
     request = Request(assignment, source, folder, trusted=True)
     done = grade_with_progress(request)
+    report = write_report(folder, assignment, done.standings)
     print_summary(request, done)
     print(
         "\nWhere to look next:",
         f"  a student's feedback   {nearby(folder.feedback_path(assignment.id, 's02'))}",
-        f"  the class report       {nearby(write_report(folder, assignment, done.standings))}",
+        f"  the class report       {nearby(report)}",
         f"  what was handed in     {nearby(source)}",
         "  hunt the bugs yourself bughunt start my-course",
         sep="\n",

@@ -2,7 +2,6 @@
 
 import difflib
 import re
-from datetime import datetime, time
 from pathlib import Path
 from typing import Annotated, Any, Literal
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
@@ -11,6 +10,7 @@ import msgspec
 import yaml
 from msgspec import Meta, Struct
 
+from bughunt.course.times import parse_deadline
 from bughunt.errors import UserError
 
 Name = Annotated[str, Meta(pattern=r"^[A-Za-z0-9][A-Za-z0-9_.-]*$")]
@@ -49,14 +49,6 @@ class Config(Struct, frozen=True, forbid_unknown_fields=True):
     late: Late = Late()
     attempts: Literal["last", "first"] = "last"
     roster: str | None = None
-
-
-def parse_time(text: str, zone: ZoneInfo) -> datetime:
-    """Read an ISO date and time. A date alone means the end of that day."""
-    moment = datetime.fromisoformat(text.strip())
-    if len(text.strip()) <= len("2027-02-01"):
-        moment = datetime.combine(moment.date(), time(23, 59, 59))
-    return moment if moment.tzinfo else moment.replace(tzinfo=zone)
 
 
 class ConfigFile:
@@ -133,9 +125,9 @@ class ConfigFile:
                 assignment.points[name] = self._convert(value, Points, f"{key}.points.{name}")
             try:
                 if assignment.due is not None:
-                    parse_time(assignment.due, zone)
-            except ValueError:
-                raise self.error(f"{key}.due", "expected a time such as 2027-02-01 23:59") from None
+                    parse_deadline(assignment.due, zone)
+            except ValueError as error:
+                raise self.error(f"{key}.due", str(error)) from None
 
 
 _PLAIN_WORDS = [

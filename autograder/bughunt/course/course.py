@@ -10,8 +10,9 @@ from zoneinfo import ZoneInfo
 
 import msgspec
 
-from bughunt.course.config import AssignmentConfig, ConfigFile, Late, parse_time
+from bughunt.course.config import AssignmentConfig, ConfigFile, Late
 from bughunt.course.outline import ExerciseCard, Outline
+from bughunt.course.times import parse_deadline
 from bughunt.errors import UserError
 
 EXERCISE_POINTS = 2.0
@@ -80,7 +81,7 @@ class Assignment:
 
     @property
     def due(self) -> datetime | None:
-        return parse_time(self.config.due, self.course.zone) if self.config.due else None
+        return parse_deadline(self.config.due, self.course.zone) if self.config.due else None
 
     @property
     def late(self) -> Late:

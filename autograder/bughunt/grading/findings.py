@@ -40,9 +40,7 @@ def notes(sitting: Sitting, cards: tuple[ExerciseCard, ...]) -> list[str]:
         elif step in sitting.noisy:
             found.append(f"Set aside the output of {step.place}: it printed more than 1 MB.")
     if sitting.lean:
-        found.append(
-            "Code that no answer needs was skipped, since it used up too much time or memory."
-        )
+        found.append("Code that no answer needs was skipped: it took too much time or memory.")
     for card in cards:
         steps = [step for step in plan.definitions(card.name) if not trouble(sitting, step)]
         if len(steps) > 1:
