@@ -130,6 +130,16 @@ def odds(y_pred, A, B):
     return np.exp(-(A * y_pred + B))
 
 
+@exercise.wrong(
+    "odds-of-the-other-label",
+    "You return the manual's ratio itself. That is the odds of a dry day, which can be any "
+    "positive number, and not the probability of a wet one.",
+    hint="Call the chance of rain `p`. Write the manual's ratio in terms of `p`, and solve for it.",
+)
+def ratio(y_pred, A, B):
+    return np.exp(A * y_pred + B)
+
+
 @exercise.right
 def as_platt_wrote_it(y_pred, A, B):
     return 1 / (1 + np.exp(A * y_pred + B))

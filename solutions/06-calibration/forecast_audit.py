@@ -4,8 +4,9 @@ Several teams have each written a **calibrator**: a function that takes labels a
 returns a probability for each of those rows. Their methods differ, so there is no one right output
 to compare with. You are the auditor, and all that you can hold them to is what they promise.
 
-Two of the calibrators are below, for practice. Your test will meet others. Plain `assert` and a few
-well-chosen rows are enough. If you have Hypothesis installed, it can choose rows for you:
+Two of the calibrators are below, for practice. `by_counting` gives each row the share of +1 labels
+among the rows with the same score. Your test will meet others. Plain `assert` and a few well-chosen
+rows are enough. If you have the Hypothesis testing library installed, it can choose rows for you:
 
     def audit(calibrate):
         from hypothesis import given, settings, strategies as st
@@ -237,12 +238,40 @@ def exact_values(calibrate):
 @exercise.wrong(
     "fails-every-calibrator",
     "Every calibrator fails your audit, right or wrong, so one of your asserts asks for something "
-    "that was not promised.",
+    "that was not promised, or not promised for the rows that you chose.",
     hint="`by_counting` is right. Which assert does it fail, and what does the contract say there?",
 )
 def mean_label(calibrate):
     y = np.array([-1.0, -1, -1, 1])
     assert np.isclose(calibrate(y, np.array([-1.0, 1, 2, 3])).mean(), y.mean())
+
+
+@exercise.wrong(
+    "demands-a-tidy-curve",
+    "Your audit catches every wrong calibrator, but it also fails `by_counting`, which is right. "
+    "Its numbers can be exactly 0 or 1, and where the classes overlap they can fall as the score "
+    "rises.",
+    hint="Which promise speaks of order? To which sets of rows does it apply, and to which two rows?",
+)
+def always_rising(calibrate):
+    y_pred = np.array([-1.0, 1, 2, 3])
+    for y in np.array([[-1.0, -1, -1, 1], [-1, 1, -1, 1]]):
+        p = calibrate(y, y_pred)
+        assert p.min() >= 0 and p.max() <= 1 and np.isclose(p.mean(), np.mean(y > 0))
+        assert np.allclose(calibrate(y, 10 * y_pred), p)
+        assert np.all(np.diff(p) >= 0)
+    assert np.ptp(calibrate(np.array([-1.0, -1, -1, 1]), y_pred)) > 0
+
+
+@exercise.wrong(
+    "mean-only",
+    "Your audit catches the calibrators that get the mean wrong, and none of the others.",
+    hint="The second promise is covered. Write an assert for each of the other three.",
+)
+def only_the_mean(calibrate):
+    assert np.isclose(
+        calibrate(np.array([-1.0, -1, -1, 1]), np.array([-1.0, 1, 2, 3])).mean(), 0.25
+    )
 
 
 @exercise.right

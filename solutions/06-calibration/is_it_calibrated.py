@@ -10,10 +10,10 @@ from bughunt.suite import Question
 question = Question(
     model_answer="""
     The theorem is about signs: the score with the lowest expected hinge loss is positive when rain
-    is more likely than not. That score is 1 whether the chance is 55% or 95%, so no formula can
-    recover the chance from it, and the sigmoid of a real model's score changes with the scale of
-    its weights. I would fit Platt's sigmoid to the true labels of days that the model was not
-    trained on. Then I would draw a reliability diagram on yet other days, and check that it follows
-    the diagonal and that the forecasts are not all the same.
+    is more likely than not. That ideal score is 1 whether the chance is 55% or 95%; a real model's
+    scores may still put the days in order, but their sigmoid changes with the scale of its weights.
+    I would fit Platt's sigmoid to the true labels of days that the model was not trained on. Then I
+    would draw a reliability diagram on yet other days, and check that it follows the diagonal and
+    that the forecasts are not all the same.
     """
 )

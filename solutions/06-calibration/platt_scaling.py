@@ -1,9 +1,11 @@
 """Platt scaling
 
 Counting labels in bins gives a staircase, and needs many rows for each step. **Platt scaling** fits
-just two numbers: it looks for the curve `expit(slope * score + intercept)` with the lowest
-cross-entropy on a set of days that the model was not trained on. So that a few days cannot make it
-certain, it aims at targets a little inside 0 and 1.
+just two numbers: it looks for the curve `expit(slope * score + intercept)` that best fits a set
+of days that the model was not trained on. Each day has a **target** `t`, the probability that the
+curve should aim at, and a forecast `p` costs the **cross-entropy**,
+`-t * log(p) - (1 - t) * log(1 - p)`. So that a few days cannot make the curve certain, the targets
+are a little inside 0 and 1.
 
 The cell has two functions. `fit_sigmoid` is a small optimiser, and you can trust it. `platt` gives
 smooth, rising, confident forecasts, and everyone is pleased with them.
@@ -28,9 +30,9 @@ exercise = Exercise(
     contract="""
     `platt(y, y_pred, new_scores)` fits the curve to the rows `y` and `y_pred`, and returns its
     value at each of `new_scores`. If `P` rows have the label +1 and `N` have -1, their targets are
-    `(P + 1) / (P + 2)` and `1 / (N + 2)` respectively. The fit has no penalty. Both labels occur,
-    scores lie between -5 and 5, and those in `y_pred` are not all equal. Any optimiser will do:
-    probabilities are compared to within 0.001.
+    `(P + 1) / (P + 2)` and `1 / (N + 2)` respectively. The fit minimises the total cross-entropy,
+    with no penalty. Both labels occur, scores lie between -5 and 5, and those in `y_pred` are not
+    all equal. Any optimiser will do: probabilities are compared to within 0.001.
     """,
     evidence="""
     Calibrate on one set of days, and judge on another. Then try a control experiment: shuffle the
@@ -185,6 +187,40 @@ def plain_sigmoid(y, y_pred, new_scores):
 def consistent(y, y_pred, new_scores):
     wet = y_pred > 0
     targets = np.where(wet, 1 - 1 / (np.sum(wet) + 2), 1 / (np.sum(y_pred < 0) + 2))
+    slope, intercept = fit_sigmoid(y_pred, targets)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "labels-as-targets",
+    "You hand the optimiser a target below 0. A target is a probability, and a label is not.",
+    hint="Keep the starter's two target values. What should choose between them?",
+)
+def raw_labels(y, y_pred, new_scores):
+    slope, intercept = fit_sigmoid(y_pred, y)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "targets-swapped",
+    "You have swapped the two targets, but shuffling the labels still changes nothing. The targets "
+    "now fall as the score rises, whatever happened on the day.",
+    hint="Take a dry day with a score of 2, and a wet day with the same. Which targets do they get?",
+)
+def swapped(y, y_pred, new_scores):
+    targets = np.where(y_pred > 0, 1 / (np.sum(y < 0) + 2), 1 - 1 / (np.sum(y > 0) + 2))
+    slope, intercept = fit_sigmoid(y_pred, targets)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "zero-changes-sides",
+    "You changed only the target of a score of exactly 0. Shuffling the labels still changes "
+    "nothing.",
+    hint="Take a dry day with a score of 2, and a wet day with the same. Which targets do they get?",
+)
+def zero_is_wet(y, y_pred, new_scores):
+    targets = np.where(y_pred < 0, 1 / (np.sum(y < 0) + 2), 1 - 1 / (np.sum(y > 0) + 2))
     slope, intercept = fit_sigmoid(y_pred, targets)
     return expit(slope * new_scores + intercept)
 

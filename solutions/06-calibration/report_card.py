@@ -185,6 +185,29 @@ def row_by_row(y, probabilities):
     return np.mean(np.abs(probabilities - (y > 0)))
 
 
+@exercise.wrong(
+    "forecasts-capped",
+    "Every row is in the right bin, but you lower the highest forecasts before you add them up, so "
+    "the total is a little off.",
+    hint="A forecast of 1 promised one whole wet day. Can you change the bin, and not the forecast?",
+)
+def capped(y, probabilities):
+    lowered = np.minimum(probabilities, 0.999)
+    return np.abs(np.bincount((4 * lowered).astype(int), lowered - (y > 0))).sum() / len(y)
+
+
+@exercise.wrong(
+    "divides-by-rows-counted",
+    "You divide by the number of rows that landed in a bin. The others are still left out, so "
+    "being certain of rain and wrong still costs nothing.",
+    hint="The divisor was right. Which bin should the missing rows be in?",
+)
+def fewer_rows(y, probabilities):
+    kept = probabilities < 1
+    bins, surplus = (4 * probabilities[kept]).astype(int), (probabilities - (y > 0))[kept]
+    return np.abs(np.bincount(bins, surplus)).sum() / np.sum(kept)
+
+
 @exercise.right
 def open_top(y, probabilities):
     total = 0.0

@@ -17,8 +17,8 @@ exercise = Exercise(
     contract="""
     `awkward_chance()` returns one number from 0 to 1: a probability `p` that the label is +1. It
     must break the first promise for `steep_hinge`. That is, one label is more likely than the
-    other, and yet no score with that label's sign has a strictly lower expected loss than all the
-    other scores. A score of 0 has neither sign.
+    other, and yet the expected loss is at its lowest at a score of 0, or at one with the other
+    label's sign. A tie for the lowest counts.
     """,
     evidence="""
     The dots mark the scores that the two losses choose at your `p`.
@@ -68,12 +68,12 @@ def chance_from(answer):
 
 
 def test_valid(answer):
-    """It is a probability."""
+    """Your answer must be a probability."""
     chance_from(answer)
 
 
 def test_exposes(answer):
-    """The loss does not prefer the more likely label."""
+    """Your number must be a counterexample to the colleague's claim."""
     p = chance_from(answer)
     assert p != 0.5, "Neither label is more likely, so there is no right sign to miss."
     assert 0 < p < 1, "When the label is certain, the loss gets it right."

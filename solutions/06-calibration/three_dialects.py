@@ -5,7 +5,7 @@ The logistic loss is not alone in keeping the second promise. So do the **expone
 with one function that turns their scores into probabilities.
 
 Its outputs lie between 0 and 1, they rise with the score, and a score of 0 gives one half. All of
-its tests pass.
+its tests pass. You will want pencil and paper for this one.
 """
 
 import numpy as np
@@ -21,9 +21,10 @@ exercise = Exercise(
     reference=reference,
     topic="calibration",
     contract="""
-    `to_probability(y_pred, loss)` takes scores from -30 to 30, and `"logistic"`, `"exponential"` or
-    `"squared"`. For each score it returns the `p` at which that score has the lowest expected loss.
-    If a score is too high or too low to be the best for any `p`, it returns 1 or 0 respectively.
+    `to_probability(y_pred, loss)` takes an array of scores from -30 to 30, and `"logistic"`,
+    `"exponential"` or `"squared"`. For each score it returns the `p` for which that score is the
+    best one: the bottom of the valley of expected loss. If a score is too high or too low to be the
+    best for any `p`, it returns 1 or 0 respectively.
     """,
     evidence="""
     Make a round trip. Start from a known `p`, find the score that each loss chooses for it, and
@@ -168,6 +169,28 @@ def zero_one_labels(y_pred, loss):
     if loss == "squared":
         return np.clip(y_pred, 0, 1)
     return expit(2 * y_pred if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "link-not-inverted-squared-left-over",
+    "You shrink the exponential-loss score, but it was already smaller than the log-odds. And "
+    "squared-loss scores are still read as if they were the log-odds.",
+    hint="Take one loss at a time. Did its line in the right-hand plot move towards the diagonal?",
+)
+def halved_only(y_pred, loss):
+    return expit(y_pred / 2 if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "link-not-inverted-line-not-clipped",
+    "You shrink the exponential-loss score, but it was already smaller than the log-odds. The "
+    "squared loss's round trip works, though a score beyond -1 or +1 does not give a probability.",
+    hint="You know how to get from the log-odds to the score. This function goes the other way.",
+)
+def halved_and_unclipped(y_pred, loss):
+    if loss == "squared":
+        return (y_pred + 1) / 2
+    return expit(y_pred / 2 if loss == "exponential" else y_pred)
 
 
 @exercise.right

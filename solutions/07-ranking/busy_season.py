@@ -1,11 +1,11 @@
-"""One game at a time
+"""A tug of war
 
 Now to train. The results have been rewritten as a list of winners and a list of losers. Each game
 **pulls** its winner up and its loser down by the same amount: the probability that the scores gave
 to the other result. An upset pulls hard, and a foregone conclusion hardly at all.
 
-The author checked this function against finite differences, on a single game, and it agreed to
-eight digits.
+The author checked this function on a small example, by nudging each score and measuring how the
+cost changed. The two agreed to eight digits.
 """
 
 import numpy as np
@@ -51,9 +51,9 @@ exercise = Exercise(
     overwrites the other. Out of a whole season, each player kept one win and one loss.
     `np.add.at`, `np.bincount` with weights, and a plain loop all count every game.
 
-    The gradient check was a good test, on an input too small to fail. The smallest input is the
-    place to start, but for code that gathers or scatters by index, the next one to try has a
-    repeat in it.
+    The author's gradient check was a good test, on an input too small to fail: a single game. The
+    smallest input is the place to start, but for code that gathers or scatters by index, the next
+    one to try has a repeat in it.
     """,
 )
 
@@ -158,6 +158,41 @@ def by_table(scores, winners, losers):
 def backwards(scores, winners, losers):
     pulls = expit(scores[winners] - scores[losers])
     return np.bincount(winners, pulls, len(scores)) - np.bincount(losers, pulls, len(scores))
+
+
+@exercise.wrong(
+    "forced-to-zero",
+    "Your direction adds up to zero only because you shift every player by the same amount. The "
+    "pulls that were missing are still missing.",
+    hint="Right pulls add up to zero by themselves. Follow one player who wins two games.",
+)
+def recentred(scores, winners, losers):
+    up, down = np.zeros((2, len(scores)))
+    up[winners] = down[losers] = expit(scores[losers] - scores[winners])
+    return up - down - np.mean(up - down)
+
+
+@exercise.wrong(
+    "pulls-changed-instead",
+    "Now the results that the scores expected pull hardest, and upsets hardly at all. And the pulls "
+    "that were missing are still missing.",
+    hint="The starter was right for one game, so its pulls were right. Try two games.",
+)
+def other_pulls(scores, winners, losers):
+    up, down = np.zeros((2, len(scores)))
+    up[winners] = down[losers] = expit(scores[winners] - scores[losers])
+    return up - down
+
+
+@exercise.wrong(
+    "everyone-gets-every-pull",
+    "Each winner and each loser gets the total pull of all the games, even those that they did not "
+    "play in.",
+    hint="Take two games between four different players. Which game should move player 0?",
+)
+def pooled(scores, winners, losers):
+    players, total = np.arange(len(scores)), expit(scores[losers] - scores[winners]).sum()
+    return total * np.isin(players, winners) - total * np.isin(players, losers)
 
 
 @exercise.right

@@ -201,12 +201,43 @@ def takes_their_word(cost):
 
 @exercise.wrong(
     "fails-every-version",
-    "Every version fails your test, right or wrong, so something that it expects is not what the "
-    "contract says.",
-    hint="Work your failing case by hand. Who won, what is their lead, and is that a small cost?",
+    "Every version fails your test, right or wrong, so either it expects a value that the contract "
+    "does not give, or it leaves no room for rounding errors.",
+    hint="Print both sides of the assert that fails. If they are close, allow the contract's "
+    "tolerance. If not, work that game out by hand: who won, and what is their lead?",
 )
 def wrong_way_round(cost):
     assert abs(cost(1.0, 0.0, 1) - np.log(1 + np.exp(1.0))) < 1e-8
+
+
+@exercise.wrong(
+    "one-small-lead",
+    "Your test catches the versions that get ordinary draws wrong. It misses those that go wrong "
+    "only when the second player is ahead, when the scores are equal, or when they are far apart.",
+    hint="Keep your asserts, and put them in a loop over several pairs of scores.",
+)
+def one_pair(cost):
+    compare(cost, [(1, 0)], [1, 0, -1])
+
+
+@exercise.wrong(
+    "middling-gaps-only",
+    "Versions that go wrong only when the two scores are equal, or far apart, pass your test.",
+    hint="What are the smallest and the largest gaps that the contract allows? Try both.",
+)
+def middling(cost):
+    compare(cost, [(2, -1), (-1, 2)], [1, 0, -1])
+
+
+@exercise.wrong(
+    "objections-only",
+    "Your test catches two of the reviewers' patches. It misses versions that charge the wrong "
+    "amount for a draw between unequal scores, or for a big upset.",
+    hint="The contract gives the cost of every game. Do you compare with it, for all three results?",
+)
+def answers_the_reviewers(cost):
+    assert cost(-3, 0, -1) >= 0 and cost(1, 1, 0) > 0
+    assert abs(cost(1, 3, -1) - cost(3, 1, 1)) < 1e-8
 
 
 @exercise.right

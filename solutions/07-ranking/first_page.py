@@ -3,8 +3,8 @@
 The AUC cares about every pair alike, but people who search read only the first few results. So
 search engines use **NDCG**, the normalised discounted cumulative gain. Each item has a **grade**,
 from 0 for useless to 3 for perfect. A page earns more for better grades, and more for putting them
-higher up. That total is then divided by the most that a page could earn, so that 1 means "could not
-be better".
+higher up. That total is then divided by the most that could have been earned in that search, so that
+1 means "could not be better".
 
 By this measure, our search engine is doing wonderfully.
 """
@@ -30,7 +30,7 @@ exercise = Exercise(
     evidence="""
     Each of 200 searches has 30 items. We add more and more noise to a perfect model, until it is
     hardly better than a lottery, and follow its mean NDCG. A page of one result is the easiest to
-    think about.
+    think about: most searches have a perfect item, and a lottery usually shows one of grade 1.
 
     ```python
     rng = np.random.default_rng(0)
@@ -173,6 +173,31 @@ def wrong_end(grades, scores, k):
     gains = 2**grades - 1
     best = page_total(np.sort(gains)[:k][::-1])
     return page_total(gains[np.argsort(-scores)[:k]]) / best if best else 0.0
+
+
+@exercise.wrong(
+    "ideal-longer-than-the-page",
+    "Whenever there are more items than places, your code raises an error. An ideal page that "
+    "holds every item is longer than the page's list of discounts.",
+    hint="The best page has to fit in the same room as the model's.",
+)
+def mismatched(grades, scores, k):
+    gains = 2**grades - 1
+    if not gains.any():
+        return 0.0
+    shown = gains[np.argsort(-scores)[:k]]
+    return page_total(shown) / (np.sort(gains)[::-1] @ (1 / np.log2(np.arange(len(shown)) + 2)))
+
+
+@exercise.wrong(
+    "ideal-of-perfect-items",
+    "Your ideal page has a grade of 3 in every place, whether or not such items exist. So even the "
+    "best possible order can get less than 1.",
+    hint="The only item has a grade of 1, and the page shows it. Could any scores have done better?",
+)
+def all_threes(grades, scores, k):
+    shown = 2 ** grades[np.argsort(-scores)[:k]] - 1
+    return page_total(shown) / page_total(np.full(len(shown), 7.0))
 
 
 @exercise.right

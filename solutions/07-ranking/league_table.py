@@ -4,7 +4,7 @@ The season is over, and each player is to be told their place: 1 for the highest
 next, and so on. The function below has three tests, and passes them all: two players, a list that
 is already in order, and a list in reverse.
 
-Yet some players have written in to complain. Find scores for which they are right to.
+Yet some players have written in to complain. Find scores for which their complaint is fair.
 """
 
 import numpy as np
@@ -16,10 +16,12 @@ exercise = Exercise(
     topic="ranking",
     contract="""
     `disputed_scores()` returns a list or flat array of 2 to 1,000 finite scores, all different, for
-    which `places` gives some player the wrong place. Entry `i` of its result is meant to be the
-    place of player `i`.
+    which `places` gives some player the wrong place. Player `i` has the score `scores[i]`, and is
+    told that their place is `places(scores)[i]`.
     """,
     evidence="""
+    Read down the list as the players would. Is each place the one that the score deserves?
+
     ```python
     scores = np.array(disputed_scores(), dtype=float)
     for player, (score, place) in enumerate(zip(scores, places(scores))):
@@ -70,12 +72,12 @@ def scores_from(answer):
 
 
 def test_valid(answer):
-    """It is a list of different, finite scores."""
+    """Your answer must be a list of different, finite scores."""
     scores_from(answer)
 
 
 def test_exposes(answer):
-    """Some player is given the wrong place."""
+    """Your scores must make `places` give some player the wrong place."""
     scores = scores_from(answer)
     if np.array_equal(places(scores), [1 + np.sum(scores > own) for own in scores]):
         assert len(scores) > 2, "Both players are given the right place."

@@ -1,8 +1,8 @@
 """Too good to be true
 
 How well do some scores put the +1 rows above the -1 rows? Take every pair of one +1 row and one -1
-row, and count how often the +1 row is ahead. That share is the **AUC**, the area under the ROC
-curve: 1 for a perfect order, and one half for guessing.
+row, and count how often the +1 row is ahead. That share is the **AUC**: 1 for a perfect order, and
+one half for guessing. (The name means "area under the curve", but you will not need the curve.)
 
 There are a great many pairs, so this version sorts the rows once and counts as it goes. On scores
 drawn at random, it agrees with a well-known library to the last digit or two.
@@ -23,8 +23,8 @@ exercise = Exercise(
     contract="""
     `auc(y, y_pred)` returns one number: the chance that a +1 row picked at random is placed above a
     -1 row picked at random, when the higher score goes above and a fair coin decides between equal
-    scores. Both labels occur, and scores lie between -30 and 30. It need not be fast: there are at
-    most a few hundred rows.
+    scores. Work that chance out exactly, with no random numbers. Both labels occur, and scores lie
+    between -30 and 30. It need not be fast: there are at most a few hundred rows.
     """,
     evidence="""
     Here is a file with all of its -1 rows first, as files often are. We make a model's scores
@@ -174,6 +174,19 @@ def other_way(y, y_pred):
 def fuzzy(y, y_pred):
     above, below = y_pred[y > 0][:, None], y_pred[y < 0]
     return np.mean(np.where(np.isclose(above, below), 0.5, above > below))
+
+
+@exercise.wrong(
+    "constant-as-a-special-case",
+    "A model that gives every row the same score gets one half now. But when only some of the "
+    "scores are equal, the order of the rows still settles their ties.",
+    hint="Try three rows, two of which share a score. What is each pair worth?",
+)
+def special_case(y, y_pred):
+    if np.ptp(y_pred) == 0:
+        return 0.5
+    position = rankdata(y_pred, "ordinal")
+    return np.mean(position[y > 0][:, None] > position[y < 0])
 
 
 @exercise.right

@@ -148,6 +148,16 @@ def averaged(scores, first, second, y):
     return np.mean(np.logaddexp(0, -y * (scores[first] - scores[second])))
 
 
+@exercise.wrong(
+    "higher-score-always-wins",
+    "You take the player with the higher score for the winner of every game, so an upset costs as "
+    "little as the expected result.",
+    hint="A lead can be negative. When should it be?",
+)
+def never_upset(scores, first, second, y):
+    return np.sum(np.logaddexp(0, -np.abs(scores[first] - scores[second])))
+
+
 @exercise.right
 def other_sign(scores, first, second, y):
     return np.log1p(np.exp(y * (scores[second] - scores[first]))).sum()

@@ -2,8 +2,8 @@
 
 A colleague says: "Our RankNet has an AUC of 0.95, so the sigmoid of an item's score is the chance
 that a user will like it." In three or four sentences, explain why that does not follow. Use a
-change to the scores that neither the training nor the AUC could notice, and say which probability
-RankNet does try to model.
+change to the scores that neither the training nor the AUC could notice. Then say which probability
+RankNet does try to model, and how you would get the one that your colleague wants.
 """
 
 from bughunt.suite import Question

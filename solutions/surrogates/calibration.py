@@ -22,8 +22,10 @@ def calibration_error(y: Array, probabilities: Array) -> float:
     return float(np.sum(np.abs(surplus)) / len(y))
 
 
-def fit_sigmoid(scores: Array, targets: Array) -> Array:
+def fit_sigmoid(scores: np.ndarray, targets: np.ndarray) -> np.ndarray:
     # Newton's method on the cross-entropy. Returns the slope and the intercept.
+    if np.any(targets < 0):
+        raise ValueError("a target is a probability, so it cannot be negative")
     X = np.column_stack([scores, np.ones(len(scores))])
     line = np.zeros(2)
     for _ in range(15):
