@@ -5,12 +5,15 @@ an exception other than the documented refusal, a broken promise, or an input th
 """
 
 import argparse
+import contextlib
 import importlib.util
 import io
 import json
+import struct
 import sys
 import tempfile
 import time
+import warnings
 import zipfile
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -104,7 +107,55 @@ def _file_names() -> Check:
     return check
 
 
+def _channel() -> Check:
+    """The bytes as a whole message, as an answer's result, and as a callback's arguments."""
+    import numpy as np
+
+    from bughunt.grading.proxy import read_outcome
+    from bughunt.learner.values import SHOWN_CHARACTERS, alike, numbers, show
+    from bughunt.sandbox import channel
+    from bughunt.sandbox.calls import answer_callback
+
+    def halve_in_place(w: np.ndarray, scale: float = 0.5) -> np.ndarray:
+        w[:] = np.asarray(w, float) * np.asarray(scale, float)
+        return w
+
+    functions = [lambda *args, **kwargs: (args, kwargs), halve_in_place]
+    channel.SMALL_VALUE_BYTES = 40  # so that short inputs reach the checks for long ones
+    np.seterr(all="ignore")
+    warnings.simplefilter("ignore")
+
+    def check(data: bytes) -> None:
+        with contextlib.suppress(channel.ChannelError):
+            channel.decode_message(data)
+        outcome = read_outcome(data)
+        (outcome.error or "").encode()
+        for value in (outcome.value, *outcome.changed.values()):
+            assert len(show(value)) <= SHOWN_CHARACTERS + 1
+            assert (array := numbers(value)) is None or array.dtype == float
+            for expected in (1.0, np.ones(2), {"w": [1.0, "a"]}):
+                alike(value, expected, 1e-9, 1e-9, unordered=True)
+        for number in range(len(functions) + 1):
+            assert len(answer_callback(functions, number, data)) <= channel.MAX_VALUE_BYTES
+
+    return check
+
+
+_ARRAY = b"\xc7\x15\x00\x01\x02\x00\x00\x00" + struct.pack("<2d", 1, -2.5)
+_EMPTY_ARRAY = b"\xc7\x09\x01\x02\x03\x00\x00\x00\x00\x00\x00\x00"
+
 TARGETS = {
+    "channel": Target(
+        _channel,
+        (
+            b"\x91" + _ARRAY,
+            b"\x93\x92" + _EMPTY_ARRAY + b"\x81\xa1w\x92\x01\xa1a\xc0\x81\x00" + _ARRAY,
+            b"\x92\xc0\xadValueError: x",
+            b"\x92\x91" + _ARRAY + b"\x81\xa5scale\xcb" + struct.pack(">d", 2),
+            b"\x92\xff\x92\xc4\x01a\xc4\x00",
+            b"\x91\x93\xd6\xff\x00\x00\x00\x01\x81\x91\x01\xc3\xcf" + b"\xff" * 8,
+        ),
+    ),
     "file-names": Target(
         _file_names,
         (

@@ -25,6 +25,7 @@ COMMANDS = {
     "report": "write the class report",
     "export": "fill in an LMS grade sheet and pack the feedback",
     "gradescope": "make a Gradescope autograder zip",
+    "container": "build the Docker image, for grading on macOS or Windows",
     "new": "start a course of your own",
     "build": "generate the notebooks and stored cases",
     "verify": "prove that the suites catch bugs",

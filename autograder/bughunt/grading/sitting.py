@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bughunt.learner.plan import Plan, Step
 from bughunt.sandbox.calls import Callback, Stopped
-from bughunt.sandbox.meter import OutOfTime
+from bughunt.sandbox.meter import OutOfSpace, OutOfTime
 from bughunt.sandbox.process import Process, Sandbox
 
 PATIENCE = 3
@@ -76,6 +76,9 @@ class Sitting:
             try:
                 error, noisy = next(replies)
             except Stopped as stop:
+                suspect = isinstance(stop, OutOfSpace) and step in self.plan.essential
+                if suspect and self.shed_scratch():
+                    return False
                 self.stopped[step] = str(stop)
                 if len(self.stopped) >= PATIENCE:
                     self.shed_scratch()

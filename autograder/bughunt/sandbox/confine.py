@@ -13,7 +13,7 @@ from bughunt.sandbox.settings import MAX_FILE_BYTES, Settings
 
 NOBODY = 65534
 MAX_OPEN_FILES = 32
-_SET_PDEATHSIG, _SET_SECCOMP, _SET_NO_NEW_PRIVS, _MODE_FILTER = 1, 22, 38, 2
+_SET_PDEATHSIG, _SET_DUMPABLE, _SET_SECCOMP, _SET_NO_NEW_PRIVS, _MODE_FILTER = 1, 4, 22, 38, 2
 _libc = ctypes.CDLL(None, use_errno=True)
 
 
@@ -45,6 +45,7 @@ class Confinement:
             self._allow_files(settings, folder)
         else:
             folder.chmod(0o711)
+            # matplotlib will not load without a folder that looks writable.
             os.chown(folder / "scratch", NOBODY, NOBODY)
 
     def _allow_files(self, settings: Settings, folder: Path) -> None:
@@ -69,6 +70,7 @@ class Confinement:
             os.setgroups([])
             os.setgid(NOBODY)
             os.setuid(NOBODY)
+            _prctl(_SET_DUMPABLE, 0)  # classmates share the user, and could read us through /proc
         os.closerange(3, keep)
         os.closerange(keep + 1, 1 << 16)
         for kind, limit in self.limits.items():

@@ -12,10 +12,14 @@ import msgspec
 from bughunt.sandbox.settings import ONE_THREAD, SandboxError, Settings
 from bughunt.sandbox.student import start_alone
 
-_START = (
-    "import sys, pathlib; sys.path += sys.argv[3:]; from bughunt.sandbox.zygote import main; "
-    "main(int(sys.argv[1]), pathlib.Path(sys.argv[2]))"
-)
+# The libraries keep the grader's order, in which `pip install --user` comes before the system.
+_START = """
+import pathlib, sys
+descriptor, folder, *libraries = sys.argv[1:]
+sys.path[:] = [entry for entry in sys.path if entry not in libraries] + libraries
+from bughunt.sandbox.zygote import main
+main(int(descriptor), pathlib.Path(folder))
+"""
 _PASSED_ON = ("LD_LIBRARY_PATH", "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE")
 """What the interpreter and NumPy may need in order to run at all."""
 

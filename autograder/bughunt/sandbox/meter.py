@@ -2,12 +2,20 @@
 
 import os
 import time
+from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 import psutil
 
 from bughunt.sandbox.calls import Stopped
-from bughunt.sandbox.settings import MAX_SCRATCH_BYTES, MAX_SCRATCH_FILES, SandboxError, Settings
+from bughunt.sandbox.settings import (
+    MAX_FILE_BYTES,
+    MAX_SCRATCH_BYTES,
+    MAX_SCRATCH_FILES,
+    SandboxError,
+    Settings,
+)
 
 TICK = 0.1
 BACKSTOP = 30
@@ -18,6 +26,10 @@ class OutOfTime(Stopped):
     pass
 
 
+class OutOfSpace(Stopped):
+    """Noticed up to a tick late, so perhaps not while the guilty statement runs."""
+
+
 class Meter:
     """Counts CPU time, and time spent asleep. Waiting for a busy core counts as neither."""
 
@@ -25,6 +37,8 @@ class Meter:
         self._pid, self._limit, self._scratch = pid, settings.cpu_seconds, scratch
         self.total = 0.0
         """Roughly the time counted since the process began."""
+        self._may_map_files = settings.method == "landlock"
+        self._measured = time.monotonic()
         self.reset()
 
     def reset(self) -> None:
@@ -32,6 +46,8 @@ class Meter:
         self._looked = time.monotonic()
         self._cpu: float | None = None
         self._spent, self._ticks = 0.0, 0
+        if self._looked - self._measured > TICK:  # many quick statements can fill a disk too
+            self._measure_scratch()
 
     def charge(self, seconds: float) -> None:
         self._spent += seconds
@@ -69,13 +85,23 @@ class Meter:
         return False
 
     def _measure_scratch(self) -> None:
-        size = 0
+        self._measured = time.monotonic()
+        size, count = self._deleted_files() * MAX_FILE_BYTES, 0
         with os.scandir(self._scratch) as entries:
-            for count, entry in enumerate(entries, 1):
-                try:
-                    size += entry.stat(follow_symlinks=False).st_size
-                except FileNotFoundError:
-                    continue
-                if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
-                    limit = f"{MAX_SCRATCH_BYTES >> 20} MB or {MAX_SCRATCH_FILES:,} files"
-                    raise Stopped(f"wrote more than the limit of {limit}")
+            for entry in islice(entries, MAX_SCRATCH_FILES + 1):
+                with suppress(FileNotFoundError):
+                    size, count = size + entry.stat(follow_symlinks=False).st_size, count + 1
+        if size > MAX_SCRATCH_BYTES or count > MAX_SCRATCH_FILES:
+            limit = f"{MAX_SCRATCH_BYTES >> 20} MB or {MAX_SCRATCH_FILES:,} files"
+            raise OutOfSpace(f"wrote more than the limit of {limit}")
+
+    def _deleted_files(self) -> int:
+        """A deleted file keeps its disk space for as long as one page of it is mapped."""
+        if not self._may_map_files:
+            return 0
+        try:
+            maps = Path(f"/proc/{self._pid}/maps").read_bytes().splitlines()
+        except (FileNotFoundError, ProcessLookupError, PermissionError):  # it has just ended
+            return 0
+        ours = os.fsencode(f"/{self._scratch.parent.name}/")
+        return len({m.split()[4] for m in maps if m.endswith(b" (deleted)") and ours in m})

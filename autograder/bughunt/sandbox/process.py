@@ -17,7 +17,6 @@ from bughunt.sandbox.meter import TICK, Meter
 from bughunt.sandbox.settings import SandboxError, Settings, can_fork
 from bughunt.sandbox.student import DONE, LENGTH, OUT_OF_MEMORY
 
-_Reply = tuple[int, list[bytes]]
 _GARBLED = "interfered with the grader's connection"
 START_SECONDS = 120
 
@@ -123,15 +122,14 @@ class Process:
             except ConnectionError:
                 self._died()
 
-    def _receive(self) -> _Reply:
+    def _receive(self) -> channel.Message:
         (length,) = LENGTH.unpack(self._read(LENGTH.size))
         if length > channel.MAX_MESSAGE_BYTES:
             raise Stopped(_GARBLED)
         try:
-            reply: _Reply = channel.decode(self._read(length), _Reply, channel.MAX_MESSAGE_BYTES)
+            return channel.decode_message(self._read(length))
         except channel.ChannelError:
             raise Stopped(_GARBLED) from None
-        return reply
 
     def _read(self, size: int) -> bytes:
         while len(self._buffer) < size:

@@ -17,15 +17,21 @@ def libraries() -> list[Path]:
     return [path.resolve() for path in found if path.exists()]
 
 
+def _roots() -> set[Path]:
+    shared = [Path(name) for name in _SYSTEM.split()] + [Path(sys.base_prefix, "lib")]
+    return {*libraries(), *(path.resolve() for path in shared if path.exists())}
+
+
+def installed_copies() -> set[Path]:
+    """Any installed bughunt, not only the running one, holds the stock course."""
+    patterns = ("bughunt*", "*-packages/bughunt*", "python*/*-packages/bughunt*")
+    return {copy for root in _roots() for pattern in patterns for copy in root.glob(pattern)}
+
+
 def readable(closed: Iterable[Path]) -> list[Path]:
     """Landlock can only allow, so a folder with a secret in it is granted entry by entry."""
-    shared = [Path(name) for name in _SYSTEM.split()] + [Path(sys.base_prefix, "lib")]
-    roots = {*libraries(), *(path.resolve() for path in shared if path.exists())}
-    # Any installed bughunt, not only the running one, holds the stock course.
-    patterns = ("bughunt*", "*-packages/bughunt*", "python*/*-packages/bughunt*")
-    copies = [copy for root in roots for pattern in patterns for copy in root.glob(pattern)]
-    secrets = {path.resolve() for path in (*closed, *copies, Path(__file__).parents[1])}
-    return [path for root in roots for path in _around(root, secrets)]
+    secrets = {path.resolve() for path in (*closed, *installed_copies(), Path(__file__).parents[1])}
+    return [path for root in _roots() for path in _around(root, secrets)]
 
 
 def _around(path: Path, secrets: set[Path]) -> Iterator[Path]:

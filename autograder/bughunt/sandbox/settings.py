@@ -1,5 +1,6 @@
 """How student code is to be run. Light to import, and plain enough to send to any worker."""
 
+import ctypes
 import os
 import sys
 from typing import Literal
@@ -10,6 +11,9 @@ from bughunt.errors import UserError
 
 Method = Literal["landlock", "user", "none"]
 """Landlock and seccomp; or an unprivileged user, closed folders and seccomp; or nothing."""
+
+IN_CONTAINER = 'docker run --rm --network none -v "${PWD}:/root/work" bughunt'
+"""What stands for `bughunt` where it cannot confine. PowerShell needs the braces."""
 
 MAX_FILE_BYTES = 16 << 20
 MAX_SCRATCH_BYTES = 64 << 20
@@ -35,9 +39,8 @@ class NoConfinement(UserError):
     def __str__(self) -> str:
         return (
             f"student code cannot be confined here: {self.args[0]}. Grade in the container "
-            "(`docker build -t bughunt .` in a clone of bughunt, then `docker run --rm --network "
-            'none -v "$PWD:/root/work" bughunt grade ...`), or pass --trusted if you would run '
-            "these submissions yourself"
+            f"(build it once with `bughunt container`, then run `{IN_CONTAINER} grade ...`), "
+            "or pass --trusted if you would run these submissions yourself"
         )
 
 
@@ -54,9 +57,10 @@ def strongest_method() -> Method:
         raise NoConfinement("that needs Linux")
     import landlock
 
+    ctypes.set_errno(0)  # the binding takes any earlier call's error for its own
     try:
         landlock.landlock_abi_version()
-    except (landlock.LandlockError, OSError):
+    except (OSError, ValueError):  # ValueError: explaining the failure on a kernel like "6.1.58+"
         if os.geteuid() != 0:
             raise NoConfinement("this kernel has no Landlock, and we are not root") from None
         return "user"

@@ -21,6 +21,7 @@ import numpy as np
 from bughunt.learner.seeding import seed_hypothesis
 from bughunt.sandbox import calls
 from bughunt.sandbox.channel import encode
+from bughunt.sandbox.written_modules import write_file
 
 LENGTH = struct.Struct("<I")
 DONE = -1
@@ -52,8 +53,7 @@ def _nothing(*_args: Any, **_kwargs: Any) -> None:
 
 def _cell_magic(name: str, line: str, body: str) -> None:
     if name == "writefile":
-        with open(line.split()[-1], "a" if "-a" in line.split() else "w") as file:
-            file.write(body)
+        write_file(line.split()[-1], body, append="-a" in line.split())
 
 
 def prepare(folder: Path, preload: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 import errno
 import fcntl
+import mmap
 import os
 import tempfile
 import termios
@@ -14,7 +15,7 @@ _ALWAYS = """
     read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 recvfrom sendto
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
     getdents getdents64 getcwd chdir fchdir
-    mmap munmap mremap mprotect madvise brk futex sched_yield sched_getaffinity
+    munmap mremap mprotect brk futex sched_yield sched_getaffinity
     rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall
     clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep
     poll ppoll select pselect6 pause alarm setitimer getitimer
@@ -23,6 +24,7 @@ _ALWAYS = """
 """
 _WITH_LANDLOCK = "unlink unlinkat rename renameat renameat2 ftruncate fsync fdatasync"
 _OPEN_FLAGS = {"open": 1, "openat": 2}
+_MADV_HWPOISON = 100
 
 
 def program(may_write: bool) -> bytes:
@@ -41,6 +43,11 @@ def program(may_write: bool) -> bytes:
         )
         for mode in (os.O_WRONLY, os.O_RDWR) * may_write:
             allow(name, seccomp.Arg(flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    # Shared anonymous memory stays allocated when most of it is unmapped, which evades the limit.
+    for flag in (mmap.MAP_SHARED, mmap.MAP_ANONYMOUS):
+        allow("mmap", seccomp.Arg(3, seccomp.MASKED_EQ, flag, 0))
+    # From here up, advice lets root take pages away from other processes.
+    allow("madvise", seccomp.Arg(2, seccomp.LT, _MADV_HWPOISON))
     # Other fcntl commands can have the kernel signal a process, or lock a file against us.
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         allow("fcntl", seccomp.Arg(1, seccomp.EQ, command))

@@ -72,6 +72,7 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
     with intake, closing(_workers(request, len(intake))) as workers, folder.lock():
         gradebook.prepare(folder, assignment)
         run = Run(notes=intake.notes)
+        unreadable: list[Submission] = []
 
         def save(submission: Submission, result: Result) -> None:
             student, work = submission.origin.student, work_digest(submission)
@@ -93,13 +94,15 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
                     run.unchanged += 1
                     done(submission.origin.student)
                 elif submission.problem:
-                    save(submission, not_graded(assignment.id, submission, submission.problem))
+                    unreadable.append(submission)
                 else:
                     yield submission
 
         submissions = outdated(_submissions(request, intake))
         for submission, result in grade_all(assignment.id, submissions, workers):
             save(submission, result)
+        for submission in unreadable:  # last, so that a refusal to grade has changed no result
+            save(submission, not_graded(assignment.id, submission, submission.problem or ""))
         workers.close()
         gradebook.sync(folder, assignment)
         if times and (strangers := set_times(folder, assignment, times)):
