@@ -151,6 +151,13 @@ def test_endless_bad_scratch_is_given_up_on(grade):
     assert len(result.notes) == 4
 
 
+@pytest.mark.parametrize("brief", ["time.sleep(0.03)", "sum(range(10**6))"])
+def test_many_brief_statements_add_up(grade, brief):
+    result = grade(with_bound(BOUND, before=["import time\n" + f"{brief}\n" * 3000, "1 / 0"]))
+    assert result.score == 10
+    assert not any("ZeroDivisionError" in note for note in result.notes)  # it was never reached
+
+
 def test_scratch_that_holds_the_memory_is_not_blamed_on_the_answer(grade):
     source = (
         "def logistic_bound(m):\n    np.empty(10**7)\n    return np.logaddexp(0, -m) / np.log(2)"

@@ -45,7 +45,7 @@ def test_each_action_prints_the_standing_and_refreshes_the_grades(room, adjust):
         (["007", "--score", "nan"], "from 0 to 10"),
         (["007", "--score", "1", "--exercise", "hing"], "did you mean hinge?"),
         (["007", "--excuse", "--exercise", "hinge"], "goes with --score"),
-        (["007", "--extend-to", "3/2/27"], "expected a time such as"),
+        (["007", "--extend-to", "3/2/27"], "could have the day or the month first"),
         (["007", "--extend-to", "2026-02-03"], "after the due time"),
         (["007", "--extend-to", "9999-12-31"], "within ten years"),
         (["007", "--extend-days", "-1"], "more than 0"),

@@ -35,43 +35,53 @@ class Meter:
 
     def __init__(self, pid: int, settings: Settings, scratch: Path) -> None:
         self._pid, self._limit, self._scratch = pid, settings.cpu_seconds, scratch
-        self.total = 0.0
-        """Roughly the time counted since the process began."""
+        self._all_cpu = self._all_else = 0.0
         self._may_map_files = settings.method == "landlock"
         self._measured = time.monotonic()
         self.reset()
+
+    @property
+    def total(self) -> float:
+        """Roughly the time counted since the process began."""
+        return self._all_cpu + self._all_else
 
     def reset(self) -> None:
         """Start a new allowance. Most are over within a tick, and then cost nothing to watch."""
         self._looked = time.monotonic()
         self._cpu: float | None = None
         self._spent, self._ticks = 0.0, 0
-        if self._looked - self._measured > TICK:  # many quick statements can fill a disk too
+        if self._looked - self._measured > TICK:  # many quick statements add up too
+            self._all_else += TICK * self._sample()
             self._measure_scratch()
 
     def charge(self, seconds: float) -> None:
         self._spent += seconds
-        self.total += seconds
+        self._all_else += seconds
 
     def look(self, waited: bool) -> None:
         """Raise if a limit is passed. `waited` says that the process was silent for a tick."""
         if time.monotonic() - self._looked < TICK and not waited:
             return
         self._looked, self._ticks = time.monotonic(), self._ticks + 1
-        try:
-            process = psutil.Process(self._pid)
-            cpu, status = sum(process.cpu_times()[:2]), process.status()
-        except psutil.NoSuchProcess:
-            return
-        used = 0.0 if self._cpu is None else cpu - self._cpu
-        asleep = waited and status in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
-        self.charge(max(used, TICK * asleep))
-        self._cpu = cpu
+        asleep = self._sample() and waited
+        used = 0.0 if self._cpu is None else self._all_cpu - self._cpu
+        self._spent += used
+        self.charge(max(0.0, TICK * asleep - used))
+        self._cpu = self._all_cpu
         if self._spent > self._limit:
             raise OutOfTime(f"ran past the time limit of {self._limit:g} s")
         if self._ticks * TICK > max(BACKSTOP * self._limit, 60):
             raise SandboxError("the machine was too busy to run this notebook")
         self._measure_scratch()
+
+    def _sample(self) -> bool:
+        """Read the CPU time so far. Returns whether the process is asleep."""
+        try:
+            process = psutil.Process(self._pid)
+            self._all_cpu = sum(process.cpu_times()[:2])
+            return process.status() in (psutil.STATUS_SLEEPING, psutil.STATUS_STOPPED)
+        except psutil.NoSuchProcess:
+            return False
 
     def wait_for_exit(self) -> bool:
         """After the connection has closed: whether the process is ending too."""
