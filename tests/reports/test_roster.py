@@ -4,7 +4,7 @@ from zoneinfo import ZoneInfo
 import pytest
 
 from bughunt.errors import UserError
-from bughunt.reports.roster import read_roster, read_times
+from bughunt.reports.roster import read_people, read_times
 
 PARIS = ZoneInfo("Europe/Paris")
 MOODLE = (
@@ -39,7 +39,7 @@ def saved(tmp_path):
     ],
 )
 def test_rosters(saved, text, encoding):
-    assert read_roster(saved(text, encoding)) == {"007": "Zoë O'Neil"}
+    assert [(p.id, p.name) for p in read_people(saved(text, encoding))] == [("007", "Zoë O'Neil")]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_rosters(saved, text, encoding):
 )
 def test_bad_rosters(saved, text, cause):
     with pytest.raises(UserError, match=cause):
-        read_roster(saved(text))
+        read_people(saved(text))
 
 
 @pytest.mark.parametrize(

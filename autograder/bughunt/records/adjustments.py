@@ -10,7 +10,7 @@ from bughunt.errors import UserError
 from bughunt.grading.result import total
 from bughunt.records.cells import Cells
 from bughunt.records.database import store_interval
-from bughunt.records.entries import enrol
+from bughunt.records.entries import Entry, enrol, read_entries
 from bughunt.records.folder import Folder
 from bughunt.records.gradebook import add_notebook, catch_up, editing, write_grades
 from bughunt.records.lateness import in_utc
@@ -94,6 +94,24 @@ def clear(
             db.execute("DELETE FROM bughunt_adjusted WHERE grade_id = ?", [grade])
             if still_ours:
                 _set_mark(db, grade, previous)
+
+
+def hand_over(folder: Folder, assignment: Assignment, earlier: str, student: str) -> None:
+    """Move adjustments to the student's other id. What that id already has stands.
+
+    They are cleared last, so that an interrupted move is finished by the next one.
+    """
+    entries = read_entries(folder, assignment.id)
+    old, new = entries[earlier], entries.get(student) or Entry()
+    with _adjusting(folder, assignment, student) as (db, _, submission):
+        if old.extension and not new.extension:
+            _set_extension(db, submission, store_interval(old.extension))
+        if not new.excused and new.override is None:
+            _set_outcome(db, submission, excused=old.excused, score=old.override)
+    for item, mark in old.marks.items():
+        if mark.score is not None and item not in new.marks:
+            override(folder, assignment, student, min(mark.score, assignment.points[item]), item)
+    clear(folder, assignment, earlier)
 
 
 def set_times(folder: Folder, assignment: Assignment, times: Mapping[str, datetime]) -> list[str]:

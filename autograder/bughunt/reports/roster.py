@@ -19,11 +19,6 @@ _TIMES = (
 )
 
 
-def read_roster(path: Path) -> dict[str, str]:
-    """Each student's id and name. The name is empty where the table has none."""
-    return {person.id: person.name for person in read_people(path)}
-
-
 def course_roster(course: Course) -> list[Person]:
     """The students of the roster that course.yml names, if it names one."""
     if not course.config.roster:

@@ -24,7 +24,7 @@ from bughunt.reports.publish import publish
 from bughunt.reports.roster import course_roster, read_times
 from bughunt.sandbox.settings import strongest_method
 from bughunt.submission import Submission
-from bughunt.teaching import by_hand
+from bughunt.teaching import by_hand, early_adjustments
 
 
 @dataclass(frozen=True)
@@ -57,7 +57,7 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
     assignment, folder = request.assignment, request.folder
     course = assignment.course
     # Whatever can be refused is refused before anything is written.
-    course_roster(course)
+    roster = course_roster(course)
     times = read_times(request.times, course.zone) if request.times else {}
     suite = suite_digest(assignment)
     if not (request.trusted or request.cluster):
@@ -105,6 +105,7 @@ def grade_class(request: Request, report: Callable[[int, int], None] = lambda *_
             save(submission, not_graded(assignment.id, submission, submission.problem or ""))
         workers.close()
         gradebook.sync(folder, assignment)
+        run.notes += early_adjustments.attach(folder, assignment, roster)
         if times and (strangers := set_times(folder, assignment, times)):
             run.notes.append(f"{request.times} has times for no submission: {listed(strangers)}.")
         run.standings = publish(folder, assignment)
