@@ -154,6 +154,72 @@ def band_reach(X, y, w):
     return 1 / np.linalg.norm(w[1:])
 
 
+@exercise.wrong(
+    "whole-street",
+    "Your result is twice the distance. The clearance reaches from the boundary to one side only.",
+    hint="Is the clearance the circle's radius, or its diameter?",
+)
+def doubled(X, y, w):
+    return 2 * np.min(y * (X @ w)) / np.linalg.norm(w[1:])
+
+
+@exercise.wrong(
+    "halved-again",
+    "Your result is half the distance. From the boundary to the nearest point is already half the "
+    "street.",
+    hint="A point is at x = 2 and the boundary at x = 1. What does a ruler say?",
+)
+def halved(X, y, w):
+    return np.min(y * (X @ w)) / np.linalg.norm(w[1:]) / 2
+
+
+@exercise.wrong(
+    "every-distance",
+    "You return every row's signed distance. The contract asks for one number.",
+    hint="Which of those distances is the clearance?",
+)
+def all_rows(X, y, w):
+    return y * (X @ w) / np.linalg.norm(w[1:])
+
+
+@exercise.wrong(
+    "ignores-labels",
+    "Your result does not depend on the labels, so a row with a negative score counts as on the "
+    "wrong side even when its label is -1.",
+    hint="What turns a score into a margin?",
+)
+def lowest_score(X, y, w):
+    return np.min(X @ w) / np.linalg.norm(w[1:])
+
+
+@exercise.wrong(
+    "times-steepness",
+    "You multiply by the steepness, so ten times the weights gives a hundred times the clearance.",
+    hint="On a steeper slope, do you walk more or less far to climb the same height?",
+)
+def multiplied(X, y, w):
+    return np.min(y * (X @ w)) * np.linalg.norm(w[1:])
+
+
+@exercise.wrong(
+    "squared-length-with-bias",
+    "You divide by the squared length of all the weights, so now larger weights make the "
+    "clearance shrink.",
+    hint="Ten times the weights gives ten times the margins. How much should the divisor grow?",
+)
+def whole_squared_norm(X, y, w):
+    return np.min(y * (X @ w)) / (w @ w)
+
+
+@exercise.wrong(
+    "leaves-out-the-last",
+    "Your divisor leaves out the last weight and includes the first. Here the bias comes first.",
+    hint="Which column of `X` is all ones?",
+)
+def bias_last(X, y, w):
+    return np.min(y * (X @ w)) / np.linalg.norm(w[:-1])
+
+
 @exercise.right
 def unit_weights(X, y, w):
     return (y * (X @ (w / np.linalg.norm(w[1:])))).min()

@@ -168,6 +168,41 @@ class Erased(CostRepaired):
         return -strength * w
 
 
+@exercise.wrong(
+    "direction-uphill",
+    "Your direction leaves the bias alone, but it makes the other weights grow. That is the "
+    "gradient, which points uphill.",
+    hint="What do the conventions say that `get_gradient` returns?",
+)
+class Uphill(CostRepaired):
+    @staticmethod
+    def get_gradient(w, strength):
+        return np.append(0, strength * w[1:])
+
+
+@exercise.wrong(
+    "direction-holds-bias",
+    "The first entry of your direction is the bias itself. The trainer adds the direction to `w`, "
+    "so that makes the bias grow.",
+    hint="What must be added to a weight to leave it as it is?",
+)
+class BiasKept(CostRepaired):
+    @staticmethod
+    def get_gradient(w, strength):
+        return np.append(w[0], -strength * w[1:])
+
+
+@exercise.wrong(
+    "cost-not-squared",
+    "Your cost is in proportion to the steepness. The contract asks for its square.",
+    hint="If the weights double, by what factor should the cost grow?",
+)
+class Unsquared(DirectionOnly):
+    @staticmethod
+    def get_cost(w, strength):
+        return strength / 2 * np.linalg.norm(w[1:])
+
+
 @exercise.right
 class Masked:
     @staticmethod

@@ -1,7 +1,8 @@
 """Never seen in testing
 
 Somebody who dislikes comparisons has found a neat way to tell which rows should pull: divide each
-row's loss by its shortfall. That gives 1 for a row that has a loss, and 0 for a row that has none.
+row's loss by its **shortfall**, `1 - m`. That gives 1 for a row that has a loss, and 0 for a row
+that has none.
 
 The trainer below has run on hundreds of random data sets without a hitch. This time you do not fix
 the code. You convict it: build a small, honest data set that ruins its weights.
@@ -16,12 +17,14 @@ exercise = Exercise(
     kind="input",
     topic="hinge",
     contract="""
-    `ruinous_data()` returns `(X, y)` on which `neat_trainer` ends with weights that are not finite.
+    `ruinous_data()` returns `(X, y)` on which `neat_trainer` ends with weights that are not finite:
+    at least one is infinite or NaN (not a number).
     `X` has 1 to 20 rows and 1 to 5 columns of numbers from -10 to 10; it needs no bias column. `y`
     is flat, with a label of -1 or +1 for each row.
     """,
     evidence="""
-    First the case for the defence, and then your data. The plot follows each row's margin.
+    First the case for the defence, and then your data. The plot follows each row's margin, for as
+    long as it is finite.
 
     ```python
     rng = np.random.default_rng(0)
@@ -44,7 +47,8 @@ exercise = Exercise(
         "Look at `loss / shortfall` at the hinge's corner. Random margins jump over that point, "
         "and yours must land on it exactly.",
         "Take one row with one feature, `x`. Work out by how much its margin grows at each step, "
-        "and choose `x` so that a whole number of steps lands on the corner.",
+        "and choose `x` so that a whole number of steps lands on the corner. Floats hold halves "
+        "and quarters exactly, but a rounded square root will just miss.",
     ],
     explanation="""
     At a margin of exactly 1 the loss and the shortfall are both 0, and `0 / 0` is NaN. One NaN in

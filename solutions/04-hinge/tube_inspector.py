@@ -1,11 +1,16 @@
 """Inspector of tubes
 
-Regression has a hinge of its own. The **tube loss** of a residual `r` is `max(0, abs(r) - 1)`: a
-prediction within 1 of its target is free, and beyond that the cost rises in a straight line.
+Regression has a hinge of its own. A **residual** `r` is a target minus its prediction, and its
+**tube loss** is `max(0, abs(r) - 1)`: a prediction within 1 of its target is free, and beyond that
+the cost rises in a straight line.
 
 Ten people have each written a function for its slope. Four are right, and do not all agree with
 each other. Six are wrong. Write the test that tells them apart: it is handed one of the functions,
-and should return quietly if that one is right and fail an `assert` if it is wrong.
+and should return quietly if that one is right and fail an `assert` if it is wrong. Returning
+`False` does not count as failing.
+
+Beware of rounding when you choose inputs. `np.arange(-10, 10, 0.01)` drifts a hair off most
+multiples of 0.01, so write out any value that you need exactly.
 
 Plain asserts are enough. If you have Hypothesis installed, you can also have it choose the inputs.
 This is the pattern, with a property that is far too weak:
@@ -173,7 +178,7 @@ def central_differences(slopes):
     "skips-the-corners",
     "You catch every version that is wrong along a straight piece, and none of those that are "
     "wrong only at a corner.",
-    hint="Many slopes are allowed at a corner, but not every slope. Which ones?",
+    hint="Do your inputs hold each corner exactly? Many slopes are allowed there, but not all.",
 )
 def smooth_parts(slopes):
     r = np.array([-5, -1.01, -0.99, 0, 0.99, 1.01, 5])

@@ -73,6 +73,13 @@ def cases(draw):
     return {"margins": draw(vectors(MARGINS | around(0, goal))), "goal": goal}
 
 
+# First, because its title is true of any wrong value, whether too high or too low.
+@given(case=cases())
+def test_line(answer, case):
+    """Each loss is 0 from the goal up, and below it on the lowest line that the contract allows."""
+    expect_close(answer(**case), reference(**case))
+
+
 @given(case=cases())
 def test_bound(answer, case):
     """It is never below the 0-1 loss."""
@@ -87,12 +94,6 @@ def test_goal(answer, case):
         short = margin < case["goal"]
         if not (loss > 1e-9 if short else abs(loss) <= 1e-9):
             raise Broken(f"At a margin of {margin}.", "above 0" if short else "0", f"{loss:g}")
-
-
-@given(case=cases())
-def test_line(answer, case):
-    """Below the goal it is the lowest straight line that is a bound."""
-    expect_close(answer(**case), reference(**case))
 
 
 @given(goal=decimals(0.1, 5, 1))
@@ -164,6 +165,53 @@ def unclipped(margins, goal):
 )
 def capped(margins, goal):
     return np.clip(1 - margins / goal, 0, 1)
+
+
+@exercise.wrong(
+    "ends-at-the-reciprocal",
+    "Your line has the right height at `m = 0`, but a larger goal makes it reach zero sooner, not "
+    "later.",
+    hint="With a goal of 2, at which margin does your loss reach zero?",
+)
+def times_goal(margins, goal):
+    return np.maximum(0, 1 - margins * goal)
+
+
+@exercise.wrong(
+    "slopes-upwards",
+    "Your loss grows with the margin, so the best rows cost the most.",
+    hint="Which should cost more, a margin of -1 or a margin of +1?",
+)
+def rising(margins, goal):
+    return np.maximum(0, 1 + margins / goal)
+
+
+@exercise.wrong(
+    "lifted-by-the-goal",
+    "Your line has the right steepness, but its height at `m = 0` is the goal, so it reaches zero "
+    "at the square of the goal.",
+    hint="How high is the 0-1 loss at `m = 0`? Does that depend on the goal?",
+)
+def lifted_by_goal(margins, goal):
+    return np.maximum(0, goal - margins / goal)
+
+
+@exercise.wrong(
+    "perceptron-loss",
+    "That is the perceptron's loss. It does not depend on `goal`, and a margin of 0 costs nothing.",
+    hint="What should a row cost when it lies on the boundary?",
+)
+def no_goal(margins, goal):
+    return np.maximum(0, -margins)
+
+
+@exercise.wrong(
+    "one-number",
+    "You return the mean loss. The contract asks for one loss for each margin.",
+    hint="Leave the averaging to the caller.",
+)
+def averaged(margins, goal):
+    return np.mean(np.maximum(0, 1 - margins / goal))
 
 
 @exercise.right

@@ -44,8 +44,8 @@ exercise = Exercise(
     hints=[
         "The log is never read. By what other road could `census` reach the trainer?",
         "Make a small `y`, call `census` with some large margins, and then print `y`.",
-        "Assigning an array to a new name does not copy it. Either write into an array of your "
-        "own, or count without writing at all.",
+        "Neither a new name, a slice nor `np.asarray` copies an array. Either write into an array "
+        "of your own, or count without writing at all.",
     ],
     explanation="""
     `labels = y` gives one array a second name, so zeroing `labels` zeroed the trainer's labels. A
@@ -119,6 +119,26 @@ def inclusive(y, y_pred):
 )
 def finished(y, y_pred):
     labels = y[y * y_pred >= 1]
+    return np.sum(labels > 0), np.sum(labels < 0)
+
+
+@exercise.wrong(
+    "counts-errors",
+    "You count only the errors. A row that is right but inside the band still has a hinge loss.",
+    hint="Should a row with a margin of 0.5 be counted?",
+)
+def errors(y, y_pred):
+    labels = y[y * y_pred <= 0]
+    return np.sum(labels > 0), np.sum(labels < 0)
+
+
+@exercise.wrong(
+    "scores-for-margins",
+    "You compare the score with 1, not the margin. The two agree only for rows labelled +1.",
+    hint="A row labelled -1 has a score of -5. What is its margin?",
+)
+def low_scores(y, y_pred):
+    labels = y[y_pred < 1]
     return np.sum(labels > 0), np.sum(labels < 0)
 
 
