@@ -6,7 +6,8 @@ works, a little worse, and nobody ever finds out.
 
 You are handed ten dealers, one at a time. Three are right, and deal quite differently. Seven are
 wrong. Write a test that returns quietly for a right dealer and fails an `assert` for a wrong one.
-You cannot know what a right dealer will return, so assert what must be true of anything it returns.
+Returning `False` does not count as failing. You cannot know what a right dealer will return, so
+assert what must be true of anything it returns.
 
 Loops and plain asserts are enough. If you have Hypothesis installed, this is the pattern:
 
@@ -212,6 +213,58 @@ def enough_rows(deal):
         batches = deal(count, size)
         assert sorted(row for batch in batches for row in batch) == list(range(count))
         assert all(0 < len(batch) <= size for batch in batches)
+
+
+@exercise.wrong(
+    "misses-repeats",
+    "One dealer gets past you. It deals every row, but some of them more than once.",
+    hint="Would your comparison tell `[0, 1, 0]` from `[0, 1]`? Try sizes that leave a remainder.",
+)
+def as_a_set(deal):
+    for count, size in [(6, 3), (7, 3), (11, 4), (2, 5)]:
+        batches = deal(count, size)
+        assert {row for batch in batches for row in batch} == set(range(count))
+        assert all(len(batch) <= size for batch in batches)
+        assert len(batches) == np.ceil(count / size)
+
+
+@exercise.wrong(
+    "counts-without-looking",
+    "The dealers that get past you deal the right number of rows, but not the right rows.",
+    hint="Which row numbers should turn up, and how often?",
+)
+def by_length(deal):
+    for count, size in [(6, 3), (7, 3), (11, 4), (2, 5)]:
+        batches = deal(count, size)
+        assert sum(len(batch) for batch in batches) == count
+        assert all(len(batch) <= size for batch in batches)
+        assert len(batches) == np.ceil(count / size)
+
+
+@exercise.wrong(
+    "order-and-nothing-else",
+    "Your test rejects the right dealers that do not deal in order. It also accepts dealers that "
+    "put the right rows into the wrong batches.",
+    hint="The contract promises no order. What does it promise about the batches?",
+)
+def only_ordered(deal):
+    for count, size in [(6, 3), (7, 3), (11, 4), (2, 5)]:
+        batches = deal(count, size)
+        assert [row for batch in batches for row in batch] == list(range(count))
+
+
+@exercise.wrong(
+    "one-batch-too-many",
+    "Your test rejects every right dealer, yet accepts one that adds an empty batch when the rows "
+    "divide evenly.",
+    hint="Try your asserts by hand on 6 rows in threes, and on 7. How many batches does each need?",
+)
+def miscounted(deal):
+    for count, size in [(6, 3), (7, 3), (11, 4), (2, 5)]:
+        batches = deal(count, size)
+        assert sorted(row for batch in batches for row in batch) == list(range(count))
+        assert all(len(batch) <= size for batch in batches)
+        assert len(batches) == count // size + 1
 
 
 @exercise.right

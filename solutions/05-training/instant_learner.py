@@ -25,6 +25,9 @@ exercise = Exercise(
     `passes` is a whole number, 1 or more. `X` need not have a bias column.
     """,
     evidence="""
+    A line can separate these points. So the weights should come to rest, and by then every row
+    should be right.
+
     ```python
     X, y = data.lecture_points()
     path = np.array([np.zeros(3)] + [perceptron(X, y, passes) for passes in range(1, 31)])
@@ -41,7 +44,7 @@ exercise = Exercise(
     """,
     hints=[
         "Follow the very first row by hand. What is its margin?",
-        "Look at the test that decides on a correction. Is a row that passes it always right?",
+        "Look at the test that decides on a correction. Is a row that it skips always right?",
         "There are three kinds of margin, not two. A row that lies on the boundary has not been "
         "got right, whichever label it has.",
     ],
@@ -81,7 +84,8 @@ def data_sets(draw, size=None):
     return {"X": draw(vectors(QUARTERS, len(y) * columns)).reshape(len(y), columns), "y": y}
 
 
-@given(rows=data_sets(size=1))
+# A row of zeros would not show whether it had been corrected.
+@given(rows=data_sets(size=1).filter(lambda rows: rows["X"].any()))
 def test_first_row(answer, rows):
     """The very first row is corrected."""
     expect_close(answer(**rows, passes=1), reference(**rows, passes=1))
@@ -89,7 +93,7 @@ def test_first_row(answer, rows):
 
 @given(first=LABELS, second=LABELS, margin=around(0, 1))
 def test_threshold(answer, first, second, margin):
-    """A later row is corrected if its margin is 0 or less, and not if it is a hair more."""
+    """A later row is corrected exactly when it is not right."""
     y = np.array([first, second])
     X = np.array([[first, 0.0], [second * margin + 0.0, 1.0]])
     expect_close(answer(X, y, 1), reference(X, y, 1))
@@ -176,6 +180,44 @@ def full_batch(X, y, passes):
     w = np.zeros(X.shape[1])
     for _ in range(passes):
         w = w + X.T @ (y * (y * (X @ w) <= 0))
+    return w
+
+
+@exercise.wrong(
+    "only-ties",
+    "You correct a row that lies on the boundary, but pass over one that is on the wrong side of "
+    "it.",
+    hint="Which margins count as not right? There is more than one kind.",
+)
+def ties_alone(X, y, passes):
+    w = np.zeros(X.shape[1])
+    for i in list(range(len(y))) * passes:
+        w = w + y[i] * X[i] * (y[i] * (X[i] @ w) == 0)
+    return w
+
+
+@exercise.wrong(
+    "corrects-the-wrong-rows",
+    "You correct the rows that are already right, and pass over those on the wrong side of the "
+    "boundary.",
+    hint="Should a row with a margin of 2 change the weights? And one with a margin of -2?",
+)
+def reversed_test(X, y, passes):
+    w = np.zeros(X.shape[1])
+    for i in list(range(len(y))) * passes:
+        w = w + y[i] * X[i] * (y[i] * (X[i] @ w) >= 0)
+    return w
+
+
+@exercise.wrong(
+    "corrects-backwards",
+    "You pick the rows that need correcting, but each correction lowers that row's margin.",
+    hint="Work out a row's margin just after its correction. Has it gone up?",
+)
+def subtracted(X, y, passes):
+    w = np.zeros(X.shape[1])
+    for i in list(range(len(y))) * passes:
+        w = w - y[i] * X[i] * (y[i] * (X[i] @ w) <= 0)
     return w
 
 

@@ -1,7 +1,7 @@
 """Quitting time
 
-Why run every step? "The cost is convex, so it has only one valley," says a colleague. "The moment
-it goes up, we must have crossed the bottom, and there is nothing more to gain."
+Why run every step? "The cost is convex, shaped like a bowl, so it has only one valley," says a
+colleague. "The moment it goes up, we must have crossed the bottom, and there is no more to gain."
 
 Their cost is absolute error. Like the hinge, it is made of straight pieces that meet at corners.
 The trainer is right, and the cost really is convex. Build a data set that shows the stopping rule
@@ -107,7 +107,7 @@ def test_too_soon(answer):
     stop = stopping_step(history)
     missed = history[stop] - history[stop:].min()
     assert stop < len(history) - 1, "The cost never rises, so the rule never stops the run."
-    assert missed > 1e-6, f"No later step does better than step {stop}."
+    assert missed > 1e-6, f"The cost rises after step {stop}, but never gets any lower than there."
     assert missed >= 0.5 - 1e-9, f"Carrying on gains only {missed:.3g}."
 
 

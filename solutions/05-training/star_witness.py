@@ -23,7 +23,8 @@ exercise = Exercise(
     `measured_gradient(cost, w, step)` returns one slope for each weight: that of the straight line
     between the costs at two points, where that weight is `step` below and `step` above its value in
     `w`, and the others are as in `w`. `cost` takes a flat array of weights and returns a number.
-    `step` is a number from 0.001 to 1. This is the true gradient's sign: uphill is positive.
+    `step` is the size of the nudge, from 0.001 to 1. The result is the gradient itself, not the
+    descent direction: a slope is positive if the cost rises with that weight.
     """,
     evidence="""
     First the accusation. Then a question to which we know the answer: the slope of `w ** 2`.
@@ -47,7 +48,7 @@ exercise = Exercise(
         "argument.",
         "Look at the line that should move the probe below `w[i]`. What is `w[i]` by then?",
         "The probe has to move while the point that it is measured from stays still. They cannot "
-        "do that if they are one array.",
+        "do that if they share their memory, as a second name or a slice does.",
     ],
     explanation="""
     `probe = w` made no copy, so moving the probe moved `w` as well. The step down only undid the

@@ -1,7 +1,7 @@
 """Too much data
 
-This is the Widrow-Hoff rule, squared error, with one improvement: its cost is reported per row, so
-that data sets of different sizes can be compared.
+Gradient descent on squared error is known as the Widrow-Hoff rule. Here it has one improvement: its
+cost is reported per row, so that data sets of different sizes can be compared.
 
 It passed its trial on twenty points, and again on a hundred. Then more data arrived.
 """
@@ -178,6 +178,52 @@ class Normalised(SquaredError):
     def get_gradient(X, y, y_pred):
         total = X.T @ (y - y_pred)
         return total / np.linalg.norm(total)
+
+
+@exercise.wrong(
+    "direction-uphill",
+    "Your direction has the right length, but it is the gradient, which points uphill.",
+    hint="What do the conventions say that `get_gradient` returns?",
+)
+class Uphill(SquaredError):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y_pred - y) / len(y)
+
+
+@exercise.wrong(
+    "divided-by-twenty",
+    "You divide by 20, however many rows there are. That is only a smaller rate, and enough data "
+    "will still make it overshoot.",
+    hint="Your divisor suits twenty rows. What should it be for forty?",
+)
+class ByTwenty(SquaredError):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y - y_pred) / 20
+
+
+@exercise.wrong(
+    "divided-by-entries",
+    "You divide by the number of entries in `X`, so your direction is too short whenever there is "
+    "more than one column.",
+    hint="How many numbers does `get_cost` take the mean of?",
+)
+class ByEntries(SquaredError):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y - y_pred) / X.size
+
+
+@exercise.wrong(
+    "halved-sum",
+    "Your direction is half of a sum over the rows, so it still grows with the data.",
+    hint="The half cancels when you differentiate. What else does the cost divide by?",
+)
+class HalfSum(SquaredError):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y - y_pred) / 2
 
 
 @exercise.right

@@ -26,8 +26,8 @@ exercise = Exercise(
     100, and `rate` is a number from 0.001 to 0.01.
     """,
     evidence="""
-    The tether is strong and the rate is small. Nothing blows up, and the weights settle down
-    nicely. But where?
+    The tether is strong and the rate is small. Nothing blows up, and the total levels off
+    nicely. But is it lower than it began?
 
     ```python
     X, y = data.gapped_points()
@@ -169,6 +169,24 @@ def slack(w, direction, anchor, strength, rate):
 def in_place(w, direction, anchor, strength, rate):
     w += rate * (direction - strength * (w - anchor))
     return w
+
+
+@exercise.wrong(
+    "tethered-to-zero",
+    "Your tether draws the weights towards zero, wherever the anchor is.",
+    hint="What should the tether do when `w` is already at the anchor?",
+)
+def decayed(w, direction, anchor, strength, rate):
+    return w + rate * (direction - strength * w)
+
+
+@exercise.wrong(
+    "double-tether",
+    "Both terms point the right way, but the tether draws twice as hard as it should.",
+    hint="Differentiating the square gives a 2. What else stands in front of the sum?",
+)
+def taut(w, direction, anchor, strength, rate):
+    return w + rate * (direction - 2 * strength * (w - anchor))
 
 
 @exercise.right
