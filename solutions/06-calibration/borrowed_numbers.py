@@ -140,6 +140,36 @@ def ratio(y_pred, A, B):
     return np.exp(A * y_pred + B)
 
 
+@exercise.wrong(
+    "negated-probability",
+    "You return minus the chance of the label -1. That puts the days in the right order, but a "
+    "probability cannot be negative.",
+    hint="If the chance of a dry day is 0.8, what is the chance of a wet one?",
+)
+def negated(y_pred, A, B):
+    return -expit(A * y_pred + B)
+
+
+@exercise.wrong(
+    "reciprocal-probability",
+    "You return one over the chance of the label -1, which is never below 1. Turning odds upside "
+    "down gives the other label's odds, but that does not work for probabilities.",
+    hint="If the chance of a dry day is 0.8, what is the chance of a wet one?",
+)
+def reciprocal(y_pred, A, B):
+    return 1 / expit(A * y_pred + B)
+
+
+@exercise.wrong(
+    "reciprocal-log-odds",
+    "You take one over the log-odds, which keeps their sign, so the wrong label is still the "
+    "favourite. It is the odds that are upside down, and not their logarithm.",
+    hint="How is `log(1 / x)` related to `log(x)`?",
+)
+def reciprocal_inside(y_pred, A, B):
+    return expit(1 / (A * y_pred + B))
+
+
 @exercise.right
 def as_platt_wrote_it(y_pred, A, B):
     return 1 / (1 + np.exp(A * y_pred + B))

@@ -6,7 +6,9 @@ to compare with. You are the auditor, and all that you can hold them to is what 
 
 Two of the calibrators are below, for practice. `by_counting` gives each row the share of +1 labels
 among the rows with the same score. Your test will meet others. Plain `assert` and a few well-chosen
-rows are enough. If you have the Hypothesis testing library installed, it can choose rows for you:
+rows are enough.
+
+Optional: if you have the Hypothesis testing library installed, it can choose rows for you.
 
     def audit(calibrate):
         from hypothesis import given, settings, strategies as st
@@ -119,16 +121,16 @@ def fixed_curve(y, y_pred):
     return base + min(base, 1 - base) * (tilt - tilt.mean())
 
 
-@exercise.rejects("gives every row the base rate")
-def lazy(y, y_pred):
-    return np.full(len(y), np.mean(np.greater(y, 0)))
-
-
 @exercise.rejects("turns the order of the rows upside down")
 def upside_down(y, y_pred):
     wet = np.greater(y, 0)
     base = wet.mean()
     return base - min(base, 1 - base) * (shares(wet, bands(y_pred, 2)) - base)
+
+
+@exercise.rejects("gives every row the base rate")
+def lazy(y, y_pred):
+    return np.full(len(y), np.mean(np.greater(y, 0)))
 
 
 @exercise.rejects("can go below 0 or above 1")
@@ -237,8 +239,9 @@ def exact_values(calibrate):
 
 @exercise.wrong(
     "fails-every-calibrator",
-    "Every calibrator fails your audit, right or wrong, so one of your asserts asks for something "
-    "that was not promised, or not promised for the rows that you chose.",
+    "Your audit fails right calibrators as well as wrong ones, so one of your asserts asks for "
+    "something that was not promised, or not promised for the rows that you chose. A right one may "
+    "return exactly 0 or 1, and need not rise with the score where the classes overlap.",
     hint="`by_counting` is right. Which assert does it fail, and what does the contract say there?",
 )
 def mean_label(calibrate):
@@ -251,7 +254,7 @@ def mean_label(calibrate):
     "Your audit catches every wrong calibrator, but it also fails `by_counting`, which is right. "
     "Its numbers can be exactly 0 or 1, and where the classes overlap they can fall as the score "
     "rises.",
-    hint="Which promise speaks of order? To which sets of rows does it apply, and to which two rows?",
+    hint="Which promise speaks of order? When does it apply, and to which two rows?",
 )
 def always_rising(calibrate):
     y_pred = np.array([-1.0, 1, 2, 3])

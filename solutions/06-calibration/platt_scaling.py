@@ -8,7 +8,7 @@ curve should aim at, and a forecast `p` costs the **cross-entropy**,
 are a little inside 0 and 1.
 
 The cell has two functions. `fit_sigmoid` is a small optimiser, and you can trust it. `platt` gives
-smooth, rising, confident forecasts, and everyone is pleased with them.
+confident forecasts that rise with the score, and everyone is pleased with them.
 """
 
 import numpy as np
@@ -201,11 +201,14 @@ def raw_labels(y, y_pred, new_scores):
     return expit(slope * new_scores + intercept)
 
 
+SAME_SCORE = "A dry day and a wet day both have a score of 2. Which targets do they get?"
+
+
 @exercise.wrong(
     "targets-swapped",
     "You have swapped the two targets, but shuffling the labels still changes nothing. The targets "
     "now fall as the score rises, whatever happened on the day.",
-    hint="Take a dry day with a score of 2, and a wet day with the same. Which targets do they get?",
+    hint=SAME_SCORE,
 )
 def swapped(y, y_pred, new_scores):
     targets = np.where(y_pred > 0, 1 / (np.sum(y < 0) + 2), 1 - 1 / (np.sum(y > 0) + 2))
@@ -217,11 +220,46 @@ def swapped(y, y_pred, new_scores):
     "zero-changes-sides",
     "You changed only the target of a score of exactly 0. Shuffling the labels still changes "
     "nothing.",
-    hint="Take a dry day with a score of 2, and a wet day with the same. Which targets do they get?",
+    hint=SAME_SCORE,
 )
 def zero_is_wet(y, y_pred, new_scores):
     targets = np.where(y_pred < 0, 1 / (np.sum(y < 0) + 2), 1 - 1 / (np.sum(y > 0) + 2))
     slope, intercept = fit_sigmoid(y_pred, targets)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "wet-days-aim-low",
+    "The labels choose the targets now, but the wrong way round: wet days get the low target, and "
+    "dry days the high one.",
+    hint="A target is a chance of rain. Should it be near 1 or near 0 on a day when it rained?",
+)
+def labels_swapped(y, y_pred, new_scores):
+    targets = np.where(y > 0, 1 / (np.sum(y < 0) + 2), 1 - 1 / (np.sum(y > 0) + 2))
+    slope, intercept = fit_sigmoid(y_pred, targets)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "fit-runs-backwards",
+    "Your curve is fitted to predict the sign of the score from the label. A forecast has to go "
+    "the other way: it knows the score, and not yet the label.",
+    hint="The curve will be given new scores. What should it be given while it is fitted?",
+)
+def from_labels(y, y_pred, new_scores):
+    targets = np.where(y_pred > 0, 1 - 1 / (np.sum(y > 0) + 2), 1 / (np.sum(y < 0) + 2))
+    slope, intercept = fit_sigmoid(y, targets)
+    return expit(slope * new_scores + intercept)
+
+
+@exercise.wrong(
+    "labels-on-both-sides",
+    "Your curve is fitted to predict the labels from the labels. The scores in `y_pred` play no "
+    "part, so it cannot learn what a score is worth.",
+    hint="The targets are right. Which of `fit_sigmoid`'s two arguments was right to begin with?",
+)
+def labels_only(y, y_pred, new_scores):
+    slope, intercept = fit_sigmoid(y, softened(y))
     return expit(slope * new_scores + intercept)
 
 

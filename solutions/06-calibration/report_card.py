@@ -4,7 +4,7 @@ A diagram is for people; a dashboard wants one number. The **calibration error**
 forecasts into bins. In each bin it compares the number of wet days that were promised, which is the
 sum of the probabilities, with the number that came. Lower is better.
 
-Somebody has found that they can improve their grade without improving their model.
+Somebody has found that they can lower this error without improving their model.
 """
 
 from itertools import pairwise
@@ -185,15 +185,27 @@ def row_by_row(y, probabilities):
     return np.mean(np.abs(probabilities - (y > 0)))
 
 
-@exercise.wrong(
-    "forecasts-capped",
-    "Every row is in the right bin, but you lower the highest forecasts before you add them up, so "
-    "the total is a little off.",
-    hint="A forecast of 1 promised one whole wet day. Can you change the bin, and not the forecast?",
-)
-def capped(y, probabilities):
-    lowered = np.minimum(probabilities, 0.999)
+def error_with_cap(y, probabilities, cap):
+    lowered = np.minimum(probabilities, cap)
     return np.abs(np.bincount((4 * lowered).astype(int), lowered - (y > 0))).sum() / len(y)
+
+
+# Answers are matched by their values, so each likely cap needs a wrong answer of its own.
+CAP_ADVICE = (
+    "Every row is in the right bin, but you lower the highest forecasts before you add them up, so "
+    "the total is a little off."
+)
+CAP_HINT = "A forecast of 1 promised a whole wet day. Can you change the bin, and not the forecast?"
+
+
+@exercise.wrong("forecasts-capped", CAP_ADVICE, hint=CAP_HINT)
+def capped(y, probabilities):
+    return error_with_cap(y, probabilities, 0.999)
+
+
+@exercise.wrong("forecasts-capped-lower", CAP_ADVICE, hint=CAP_HINT)
+def capped_lower(y, probabilities):
+    return error_with_cap(y, probabilities, 0.99)
 
 
 @exercise.wrong(
@@ -206,6 +218,17 @@ def fewer_rows(y, probabilities):
     kept = probabilities < 1
     bins, surplus = (4 * probabilities[kept]).astype(int), (probabilities - (y > 0))[kept]
     return np.abs(np.bincount(bins, surplus)).sum() / np.sum(kept)
+
+
+@exercise.wrong(
+    "certain-rows-ignored",
+    "You work out the error as if the forecasts of exactly 1 had never been made, so being certain "
+    "of rain and wrong still costs nothing.",
+    hint="Every row belongs in the divisor, and in a bin. Which bin should those rows be in?",
+)
+def without_certain_rows(y, probabilities):
+    kept = probabilities < 1
+    return error_with_cap(y[kept], probabilities[kept], 1) if kept.any() else 0.0
 
 
 @exercise.right
@@ -235,5 +258,4 @@ def by_histogram(y, probabilities):
 
 @exercise.right
 def just_below_one(y, probabilities):
-    capped = np.minimum(probabilities, 0.999999)
-    return np.abs(np.bincount((4 * capped).astype(int), capped - (y > 0))).sum() / len(y)
+    return error_with_cap(y, probabilities, 0.999999)

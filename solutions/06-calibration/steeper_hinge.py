@@ -1,8 +1,8 @@
 """A hinge that tries harder
 
 A colleague wants mistakes to hurt more, so they make the hinge twice as steep on the wrong side.
-The new loss is convex, and it is never below the 0-1 loss. "So it is as safe as the hinge," they
-say, "and I tried it: at a 90% chance of rain it predicts rain."
+The new loss is convex (its slope never decreases), and it is never below the 0-1 loss. "So it is as
+safe as the hinge," they say, "and I tried it: at a 90% chance of rain it predicts rain."
 
 The code below does just what they meant it to. It is their claim that is under suspicion.
 """
@@ -81,8 +81,9 @@ def test_exposes(answer):
     expected = p * steep_hinge(scores) + (1 - p) * steep_hinge(-scores)
     right_sign = scores * (p - 0.5) > 0
     lead = expected[~right_sign].min() - expected[right_sign].min()
-    assert lead < 0.3, f"The right sign wins easily: its expected loss is lower by {lead:.3g}."
-    assert lead < 1e-12, f"Close, but the right sign still wins, by {lead:.3g}."
+    gap = f"its lowest expected loss is {lead:.3g} below that of a score of 0 or of the other sign."
+    assert lead < 0.3, f"The right sign wins easily: {gap}"
+    assert lead < 1e-12, f"Close, but the right sign still wins: {gap}"
 
 
 @exercise.solution
@@ -113,7 +114,7 @@ def certain():
 
 @exercise.wrong(
     "nearly-awkward",
-    "The right sign still wins here, though only narrowly. You are heading the right way.",
+    "At this `p` the valley still slopes down from 0 towards the more likely label, though gently.",
     hint="The floor of the valley tilts as `p` changes. Keep going until it tilts the other way.",
 )
 def nearly():

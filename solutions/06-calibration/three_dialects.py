@@ -1,8 +1,8 @@
 """Three losses, one translator
 
 The logistic loss is not alone in keeping the second promise. So do the **exponential** loss
-`exp(-m)`, which boosting uses, and the **squared** loss `(1 - m) ** 2`. A library offers all three,
-with one function that turns their scores into probabilities.
+`exp(-m)` and the **squared** loss `(1 - m) ** 2`. A library offers all three, with one function
+that turns their scores into probabilities.
 
 Its outputs lie between 0 and 1, they rise with the score, and a score of 0 gives one half. All of
 its tests pass. You will want pencil and paper for this one.
@@ -116,18 +116,6 @@ def squared_curve(answer, score):
 
 
 @exercise.wrong(
-    "line-not-clipped",
-    "All three round trips work, but a squared-loss score beyond -1 or +1 gives a number that is "
-    "not a probability.",
-    hint="What do you return for a squared-loss score of 3? What does the contract ask for?",
-)
-def unclipped(y_pred, loss):
-    if loss == "squared":
-        return (y_pred + 1) / 2
-    return expit(2 * y_pred if loss == "exponential" else y_pred)
-
-
-@exercise.wrong(
     "exponential-left-over",
     "The squared loss is right now. Exponential-loss scores are still read as if they were the "
     "log-odds.",
@@ -144,6 +132,18 @@ def squared_only(y_pred, loss):
     hint="In the left-hand plot, what shape is the squared loss's curve? Where would it end?",
 )
 def exponential_only(y_pred, loss):
+    return expit(2 * y_pred if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "line-not-clipped",
+    "All three round trips work, but a squared-loss score beyond -1 or +1 gives a number that is "
+    "not a probability.",
+    hint="What do you return for a squared-loss score of 3? What does the contract ask for?",
+)
+def unclipped(y_pred, loss):
+    if loss == "squared":
+        return (y_pred + 1) / 2
     return expit(2 * y_pred if loss == "exponential" else y_pred)
 
 
@@ -191,6 +191,50 @@ def halved_and_unclipped(y_pred, loss):
     if loss == "squared":
         return (y_pred + 1) / 2
     return expit(y_pred / 2 if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "line-not-inverted",
+    "Your line for the squared loss is the one that takes `p` to its best score. Here the score is "
+    "given, and `p` is wanted.",
+    hint="A score of 0 should give one half. Solve your equation for `p`.",
+)
+def line_forwards(y_pred, loss):
+    if loss == "squared":
+        return np.clip(2 * y_pred - 1, 0, 1)
+    return expit(2 * y_pred if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "exponential-upside-down",
+    "For the exponential loss you return the chance of the label -1, so a higher score gets a "
+    "lower probability. The other two losses are right.",
+    hint="Wet days have margin `s`. Which of your two terms is multiplied by `p`?",
+)
+def falling(y_pred, loss):
+    if loss == "squared":
+        return np.clip((y_pred + 1) / 2, 0, 1)
+    return expit(-2 * y_pred if loss == "exponential" else y_pred)
+
+
+@exercise.wrong(
+    "squared-read-as-exponential",
+    "The exponential loss is right now, but you read squared-loss scores in the same way. The two "
+    "losses choose nearly the same score only when `p` is near one half.",
+    hint="Find the bottom of the squared loss's own valley. Does a logarithm come into it?",
+)
+def shared_link(y_pred, loss):
+    return expit(y_pred if loss == "logistic" else 2 * y_pred)
+
+
+@exercise.wrong(
+    "another-link-for-all",
+    "Every score still goes through one formula. It now suits the exponential loss, and neither of "
+    "the others.",
+    hint="The logistic loss was right before. Let `loss` choose the formula.",
+)
+def all_doubled(y_pred, loss):
+    return expit(2 * y_pred)
 
 
 @exercise.right
