@@ -174,8 +174,8 @@ def recentred(scores, winners, losers):
 
 @exercise.wrong(
     "pulls-changed-instead",
-    "Now the results that the scores expected pull hardest, and upsets hardly at all. And the pulls "
-    "that were missing are still missing.",
+    "Now the results that the scores expected pull hardest, and upsets hardly at all. And the "
+    "pulls that were missing are still missing.",
     hint="The starter was right for one game, so its pulls were right. Try two games.",
 )
 def other_pulls(scores, winners, losers):
@@ -193,6 +193,40 @@ def other_pulls(scores, winners, losers):
 def pooled(scores, winners, losers):
     players, total = np.arange(len(scores)), expit(scores[losers] - scores[winners]).sum()
     return total * np.isin(players, winners) - total * np.isin(players, losers)
+
+
+@exercise.wrong(
+    "wins-still-dropped",
+    "Every loss counts now, but a player who wins several games is pulled up by only one.",
+    hint="The same thing happens on two lines. Does your direction add up to zero?",
+)
+def losses_only(scores, winners, losers):
+    pulls = expit(scores[losers] - scores[winners])
+    direction = -np.bincount(losers, pulls, len(scores))
+    direction[winners] += pulls
+    return direction
+
+
+@exercise.wrong(
+    "mean-over-games",
+    "Every game counts now, but you divide by the number of games. The cost is a sum, not a mean.",
+    hint="List the same game twice. What should happen to the direction?",
+)
+def averaged(scores, winners, losers):
+    pulls = expit(scores[losers] - scores[winners]) / len(winners)
+    return np.bincount(winners, pulls, len(scores)) - np.bincount(losers, pulls, len(scores))
+
+
+@exercise.wrong(
+    "turned-round-instead",
+    "Now a game pulls its winner down and its loser up. And the pulls that were missing are still "
+    "missing.",
+    hint="The starter was right for one game, so its signs were right. Try two games.",
+)
+def turned_round(scores, winners, losers):
+    up, down = np.zeros((2, len(scores)))
+    up[losers] = down[winners] = expit(scores[losers] - scores[winners])
+    return up - down
 
 
 @exercise.right

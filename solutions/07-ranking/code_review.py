@@ -73,7 +73,7 @@ exercise = Exercise(
 
 
 @exercise.suspect
-@exercise.accepts("adds a straight line to one logistic loss")
+@exercise.accepts("reaches the contract's values by another formula")
 def game_cost(a, b, result):
     return (1 - result) * (a - b) / 2 + np.logaddexp(0, b - a)
 
@@ -201,8 +201,8 @@ def takes_their_word(cost):
 
 @exercise.wrong(
     "fails-every-version",
-    "Every version fails your test, right or wrong, so either it expects a value that the contract "
-    "does not give, or it leaves no room for rounding errors.",
+    "Your test fails right versions as well as wrong ones, so either it expects a value that the "
+    "contract does not give, or it leaves no room for rounding errors.",
     hint="Print both sides of the assert that fails. If they are close, allow the contract's "
     "tolerance. If not, work that game out by hand: who won, and what is their lead?",
 )
@@ -233,11 +233,22 @@ def middling(cost):
     "objections-only",
     "Your test catches two of the reviewers' patches. It misses versions that charge the wrong "
     "amount for a draw between unequal scores, or for a big upset.",
-    hint="The contract gives the cost of every game. Do you compare with it, for all three results?",
+    hint="The contract gives the cost of every game. Do you compare all three results with it?",
 )
 def answers_the_reviewers(cost):
     assert cost(-3, 0, -1) >= 0 and cost(1, 1, 0) > 0
     assert abs(cost(1, 3, -1) - cost(3, 1, 1)) < 1e-8
+
+
+@exercise.wrong(
+    "symmetry-only",
+    "Your test catches the versions that treat the two players differently. It misses those that "
+    "charge the wrong amount to both alike, for a draw or for a big upset.",
+    hint="Two calls can agree and both be wrong. What number does the contract give for each?",
+)
+def fair_to_both(cost):
+    for result in (1, 0, -1):
+        assert abs(cost(1, 3, result) - cost(3, 1, -result)) < 1e-8
 
 
 @exercise.right

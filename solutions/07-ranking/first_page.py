@@ -2,9 +2,9 @@
 
 The AUC cares about every pair alike, but people who search read only the first few results. So
 search engines use **NDCG**, the normalised discounted cumulative gain. Each item has a **grade**,
-from 0 for useless to 3 for perfect. A page earns more for better grades, and more for putting them
-higher up. That total is then divided by the most that could have been earned in that search, so that
-1 means "could not be better".
+from 0 for useless to 3 for perfect. A better grade brings a larger **gain**, which is multiplied by
+a **discount** that shrinks down the page. The page's total is then divided by the most that could
+have been earned in that search, so that 1 means "could not be better".
 
 By this measure, our search engine is doing wonderfully.
 """
@@ -31,6 +31,7 @@ exercise = Exercise(
     Each of 200 searches has 30 items. We add more and more noise to a perfect model, until it is
     hardly better than a lottery, and follow its mean NDCG. A page of one result is the easiest to
     think about: most searches have a perfect item, and a lottery usually shows one of grade 1.
+    What should such a page get? Compare that with the right-hand end of the line for `k = 1`.
 
     ```python
     rng = np.random.default_rng(0)
@@ -106,7 +107,7 @@ def test_value(answer, search):
 
 @given(shown=st.integers(1, 2), k=st.integers(1, 3))
 def test_left_out(answer, shown, k):
-    """The best possible page may hold an item that the model left out."""
+    """A page of equal grades is judged by the same formula as any other."""
     expect_ndcg(answer, [shown] * k + [3], k)
 
 
@@ -153,6 +154,11 @@ def page_total(gains):
     return np.sum(gains / np.log2(np.arange(len(gains)) + 2))
 
 
+def share_of(ideal, grades, scores, k):
+    best = page_total(2**ideal - 1)
+    return page_total(2 ** grades[np.argsort(-scores)[:k]] - 1) / best if best else 0.0
+
+
 @exercise.wrong(
     "ideal-in-grades",
     "Your page is measured in gains, `2 ** grade - 1`, but your ideal page in plain grades. The "
@@ -170,9 +176,7 @@ def raw_grades(grades, scores, k):
     hint="`np.sort` puts the smallest first. Which end do you keep?",
 )
 def wrong_end(grades, scores, k):
-    gains = 2**grades - 1
-    best = page_total(np.sort(gains)[:k][::-1])
-    return page_total(gains[np.argsort(-scores)[:k]]) / best if best else 0.0
+    return share_of(np.sort(grades)[:k][::-1], grades, scores, k)
 
 
 @exercise.wrong(
@@ -193,11 +197,42 @@ def mismatched(grades, scores, k):
     "ideal-of-perfect-items",
     "Your ideal page has a grade of 3 in every place, whether or not such items exist. So even the "
     "best possible order can get less than 1.",
-    hint="The only item has a grade of 1, and the page shows it. Could any scores have done better?",
+    hint="The only item has a grade of 1, and the page shows it. Could any scores do better?",
 )
 def all_threes(grades, scores, k):
     shown = 2 ** grades[np.argsort(-scores)[:k]] - 1
     return page_total(shown) / page_total(np.full(len(shown), 7.0))
+
+
+@exercise.wrong(
+    "ideal-cut-before-sorting",
+    "Your ideal page is made of the first `k` items in the list, whatever their grades. So the "
+    "result depends on the order of the list, and can be more than 1.",
+    hint="Put the best item last in the list. Does it reach your ideal page?",
+)
+def cut_first(grades, scores, k):
+    return share_of(np.sort(grades[:k])[::-1], grades, scores, k)
+
+
+@exercise.wrong(
+    "ideal-upside-down",
+    "Your ideal page holds the right items, but with the best of them last. So the result can be "
+    "more than 1, and it is 0 whenever that page includes a useless item.",
+    hint="`np.sort` puts the smallest first. Which place earns the most?",
+)
+def best_last(grades, scores, k):
+    ideal = np.sort(grades)[-k:]
+    return share_of(ideal, grades, scores, k) if ideal[0] else 0.0
+
+
+@exercise.wrong(
+    "ideal-never-reversed",
+    "Your ideal page starts with the worst item and works upwards, so the result can be more than "
+    "1. And it is 0 whenever any item is useless.",
+    hint="`np.sort` puts the smallest first. Which item should the ideal page start with?",
+)
+def worst_first(grades, scores, k):
+    return share_of(np.sort(grades)[:k], grades, scores, k) if grades.all() else 0.0
 
 
 @exercise.right

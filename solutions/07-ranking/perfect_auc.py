@@ -28,8 +28,9 @@ exercise = Exercise(
     """,
     evidence="""
     Here is a file with all of its -1 rows first, as files often are. We make a model's scores
-    coarser and coarser by rounding them, until every row gets 0. Each step throws information
-    away. Then we do it all again with the file read backwards.
+    coarser and coarser by rounding them, until every row gets 0. Rounding throws information
+    away, so the AUC should drift towards that of guessing. Then we do it all again with the file
+    read backwards, which should make no difference.
 
     ```python
     y = np.repeat([-1.0, 1.0], 150)
@@ -144,6 +145,11 @@ def harsh(y, y_pred):
     return np.mean(y_pred[y > 0][:, None] > y_pred[y < 0])
 
 
+def share_of_decided(y, y_pred, if_none):
+    leads = y_pred[y > 0][:, None] - y_pred[y < 0]
+    return np.mean(leads[leads != 0] > 0) if leads.any() else if_none
+
+
 @exercise.wrong(
     "ties-left-out",
     "You leave tied pairs out altogether. Then a model that ties on all pairs but one can be "
@@ -151,8 +157,7 @@ def harsh(y, y_pred):
     hint="Every pair belongs in the divisor. What does a tied one add to the wins?",
 )
 def decided_only(y, y_pred):
-    leads = y_pred[y > 0][:, None] - y_pred[y < 0]
-    return np.sum(leads > 0) / np.sum(leads != 0)
+    return share_of_decided(y, y_pred, np.nan)
 
 
 @exercise.wrong(
@@ -187,6 +192,26 @@ def special_case(y, y_pred):
         return 0.5
     position = rankdata(y_pred, "ordinal")
     return np.mean(position[y > 0][:, None] > position[y < 0])
+
+
+@exercise.wrong(
+    "ties-left-out-or-zero",
+    "You leave tied pairs out altogether. Then a model that ties on all pairs but one can be "
+    "perfect, and one that ties on all of them gets 0.",
+    hint="Every pair belongs in the divisor. What does a tied one add to the wins?",
+)
+def decided_or_zero(y, y_pred):
+    return share_of_decided(y, y_pred, 0.0)
+
+
+@exercise.wrong(
+    "ties-left-out-or-half",
+    "A model that ties on every pair gets one half now, but otherwise you leave tied pairs out. "
+    "Then a model that ties on all pairs but one can be perfect.",
+    hint="Every pair belongs in the divisor. What does a tied one add to the wins?",
+)
+def decided_or_half(y, y_pred):
+    return share_of_decided(y, y_pred, 0.5)
 
 
 @exercise.right

@@ -1,8 +1,8 @@
 """A cost for a season
 
 Before training anything, we want a cost that can tell a good set of scores from a bad one. This one
-is smooth and positive, it never overflows, and when all the scores are equal it charges `ln 2` a
-game, just as a logistic loss should.
+is smooth and positive, it never overflows, and when all the scores are equal it charges `log(2)`
+a game, just as a logistic loss should.
 """
 
 import numpy as np
@@ -156,6 +156,16 @@ def averaged(scores, first, second, y):
 )
 def never_upset(scores, first, second, y):
     return np.sum(np.logaddexp(0, -np.abs(scores[first] - scores[second])))
+
+
+@exercise.wrong(
+    "second-always-wins",
+    "Your cost is right when the second player won, but it takes the second player for the winner "
+    "of every game.",
+    hint="The cost does need `y`. When `y` is +1, whose lead should the margin be?",
+)
+def label_dropped(scores, first, second, y):
+    return np.sum(np.logaddexp(0, scores[first] - scores[second]))
 
 
 @exercise.right
