@@ -78,8 +78,13 @@ def ringed(X: Array, y: Array, w: Array, rows: Sequence[int], title: str) -> Non
     boundary(ax, X, y, w, title, band=True)
     across, up = X[list(rows), 1:].T
     ax.scatter(across, up, s=170, facecolors="none", edgecolors="black", label="returned")
-    for row, (_, x1, x2) in enumerate(X):
-        ax.annotate(str(row), (x1, x2), xytext=(7, 5), textcoords="offset points", fontsize=8)
+    for row, site in enumerate(X[:, 1:]):
+        # Each number goes on the side away from the nearest point, so close pairs stay legible.
+        gaps = [site - other for other in X[:, 1:] if (site != other).any()]
+        away = min(gaps, key=lambda gap: float(gap @ gap), default=np.ones(2))
+        offset = tuple(13 * away / np.linalg.norm(away))
+        centred: dict[str, Any] = {"ha": "center", "va": "center", "fontsize": 8}
+        ax.annotate(str(row), tuple(site), offset, textcoords="offset points", **centred)
     legend_below(ax)
     plt.show()
 
