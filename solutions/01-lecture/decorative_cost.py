@@ -1,7 +1,8 @@
 """The cost that nobody calls
 
-The lecture's third class trains by the perceptron rule: a row pulls only while it is on the wrong
-side. It reaches perfect accuracy, and its cost ends at zero, as it should.
+The lecture's remaining class is called `SmoothedSurrogate`, but it trains by the perceptron rule: a
+row pulls only while it is on the wrong side. It reaches perfect accuracy, and its cost ends at
+zero, as it should.
 
 But the trainer never calls `get_cost`. People do: to watch training, to decide when to stop, and
 to choose between models.
@@ -51,7 +52,7 @@ exercise = Exercise(
         "Look at `predicted` in `get_cost`. Once it has been rounded to 0 or 1, can the cost have "
         "any slope at all?",
         "Work backwards from the pull: it is constant for a wrong row and zero for a right one, so "
-        "the cost is a straight ramp in the margin. Read the ramp's steepness off the plot.",
+        "the cost is a straight ramp in the margin. The height of the pull is its steepness.",
     ],
     explanation="""
     Rounding the score to 0 or 1 made `-y * predicted` positive only for a negative row that was
@@ -193,6 +194,42 @@ class Unclipped(SmoothedSurrogate):
     @staticmethod
     def get_cost(y, y_pred):
         return -2 * np.sum(y * y_pred)
+
+
+@exercise.wrong(
+    "counts-mistakes-and-ties",
+    "Your cost counts the errors, with a score of 0 among them. Every error costs the same "
+    "however bad it is, so there is no slope for the direction to descend.",
+    hint="A mistake by 5 should cost more than a mistake by 0.1. Keep the size of the score.",
+)
+class ErrorCount(SmoothedSurrogate):
+    @staticmethod
+    def get_cost(y, y_pred):
+        return np.sum(y * y_pred <= 0)
+
+
+@exercise.wrong(
+    "rounds-to-a-label",
+    "Your cost now sees mistakes of both kinds, but it still only counts them. A count has no "
+    "slope for the direction to descend.",
+    hint="Does the cost need a rounded prediction at all?",
+)
+class SignedCount(SmoothedSurrogate):
+    @staticmethod
+    def get_cost(y, y_pred):
+        return np.sum(np.maximum(0, -y * np.where(y_pred > 0, 1, -1)))
+
+
+@exercise.wrong(
+    "squared-ramp",
+    "Your cost grows with the square of a mistake, so it gets ever steeper. But this direction "
+    "pulls equally hard on every mistake.",
+    hint="Which shape has the same slope everywhere below 0?",
+)
+class SquaredRamp(SmoothedSurrogate):
+    @staticmethod
+    def get_cost(y, y_pred):
+        return np.sum(np.maximum(0, -y * y_pred) ** 2)
 
 
 @exercise.right

@@ -32,8 +32,9 @@ exercise = Exercise(
     plots.boundaries(X, y, {"HingeLoss": w}, band=True)
     ```
 
-    The band is shaded. Training is meant to lower the cost by moving rows out of it, so count how
-    many are left. Then question one row: wherever the cost slopes, the row should pull.
+    The band is shaded grey, with dashed edges. If the whole plot is grey, every row is inside it,
+    although training is meant to lower the cost by moving rows out. Now question one row: wherever
+    the cost slopes, the row should pull.
 
     ```python
     plots.one_row(HingeLoss)
@@ -201,6 +202,18 @@ class Uphill(HingeLoss):
     @staticmethod
     def get_gradient(X, y, y_pred):
         return -X.T @ (y * (y * y_pred < 1))
+
+
+@exercise.wrong(
+    "safe-rows-pull",
+    "The wrong rows pull: those beyond the margin, which cost nothing. The rows that have a cost "
+    "are left where they are.",
+    hint="On which side of the corner does the cost have a slope?",
+)
+class Safe(HingeLoss):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y * (y * y_pred > 1))
 
 
 @exercise.right

@@ -1,7 +1,9 @@
 """The classifier that leans one way
 
-Logistic regression turns a score into a probability with the sigmoid, which SciPy calls `expit`.
-Its update is famous for being simple: *label minus probability*, times the features.
+Logistic regression turns a score into a probability with the sigmoid, which SciPy calls `expit`:
+`expit(s) = 1 / (1 + exp(-s))` is the probability that the label is +1. Its cost is the **logistic
+loss**, `log(1 + exp(-m))`. Its update is famous for being simple: *label minus probability*, times
+the features.
 
 The two classes below have a clear gap between them, so almost any linear classifier should
 separate them. Run the class as it was written, then the two cells after it.
@@ -190,6 +192,54 @@ class InPlace(LogLikelihood):
     def get_gradient(X, y, y_pred):
         y[y < 0] = 0
         return X.T @ (y - expit(y_pred))
+
+
+@exercise.wrong(
+    "starter-reversed",
+    "You have turned the starter's direction round. Every row now pushes its score away from its "
+    "own label, and the two labels still push unequally.",
+    hint="The sign was right. For `y = -1`, which values can the residual take?",
+)
+class Reversed(LogLikelihood):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (expit(y_pred) - y)
+
+
+@exercise.wrong(
+    "margin-in-the-probability",
+    "Rows with `y = +1` are right, but a row with `y = -1` still pulls with a strength above 1, "
+    "and now pulls harder the more right it is.",
+    hint="Can any probability cancel a label of -1, whatever goes into `expit`?",
+)
+class MarginInside(LogLikelihood):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y - expit(y * y_pred))
+
+
+@exercise.wrong(
+    "negative-rows-backwards",
+    "Rows with `y = +1` are right. A row with `y = -1` pulls the right way, but hardest when it "
+    "is already right, and hardly at all when it is badly wrong.",
+    hint="For `y = -1`, the score and the margin have opposite signs. Which does your formula "
+    "need?",
+)
+class Backwards(LogLikelihood):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ (y * expit(-y_pred))
+
+
+@exercise.wrong(
+    "label-left-out",
+    "Every row pulls with the right strength, but always towards +1, even when its label is -1.",
+    hint="The margin is `y * y_pred`. What does the chain rule bring out of it?",
+)
+class Unsigned(LogLikelihood):
+    @staticmethod
+    def get_gradient(X, y, y_pred):
+        return X.T @ expit(-y * y_pred)
 
 
 @exercise.right

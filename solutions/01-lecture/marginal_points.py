@@ -169,6 +169,25 @@ def by_score(y, y_pred):
     return np.flatnonzero(y_pred < 1)
 
 
+@exercise.wrong(
+    "band-with-its-edges",
+    "You return the rows in the band or on its edges, whatever their label. A confident mistake "
+    "is still dropped, and a margin of exactly 1, which has no loss, is returned.",
+    hint="The rows that are missing are nowhere near the edge. What do they have in common?",
+)
+def closed_band(y, y_pred):
+    return np.flatnonzero(np.abs(y_pred) <= 1)
+
+
+@exercise.wrong(
+    "the-other-rows",
+    "You return the rows that lie safely beyond the margin. They cost nothing.",
+    hint="For which margins is `max(0, 1 - m)` above zero?",
+)
+def safe_rows(y, y_pred):
+    return np.flatnonzero(y * y_pred > 1)
+
+
 @exercise.right
 def as_list(y, y_pred):
     return [row for row in range(len(y)) if y[row] * y_pred[row] < 1]

@@ -151,6 +151,33 @@ def averaged(margins):
     return np.mean(np.log2(1 + np.exp(-margins)))
 
 
+@exercise.wrong(
+    "rounded-down",
+    "Your factor of 1.44 is close, but a little too small: the loss is 0.998 at `m = 0`.",
+    hint="Write the factor as an exact expression, and let NumPy work out its digits.",
+)
+def rounded_down(margins):
+    return 1.44 * np.log1p(np.exp(-margins))
+
+
+@exercise.wrong(
+    "rounded-up",
+    "Your factor of about 1.443 gives a bound, but a little more than the smallest one.",
+    hint="Write the factor as an exact expression, and let NumPy work out its digits.",
+)
+def rounded_up(margins):
+    return 1.443 * np.log1p(np.exp(-margins))
+
+
+@exercise.wrong(
+    "shifted-sideways",
+    "You slide the curve to the right. That is a bound, but not a multiple of the logistic loss.",
+    hint="Only the height has to change. Leave the inside of the logarithm alone.",
+)
+def slid(margins):
+    return np.log1p(np.exp(1 - margins))
+
+
 @exercise.right
 def log_two(margins):
     return np.log2(1 + np.exp(-margins))
