@@ -3,8 +3,8 @@
 A clinic has a model that gives each patient a score, positive if it expects them to recover. To
 find the patients that it gets most wrong, the clinic sorts them by margin.
 
-The list looks sensible. But the same kind of patient is always at the top of it, and some
-spectacular misses never appear.
+The list looks sensible. But the same kind of patient is always at the top of it, and some of the
+worst misses are nowhere near the top.
 """
 
 import numpy as np
@@ -166,6 +166,29 @@ def in_place(outcomes, y_pred):
     margins = y_pred
     margins[outcomes == 0] = 0 - y_pred[outcomes == 0]
     return margins
+
+
+@exercise.wrong(
+    "rewrites-the-outcomes",
+    "You write -1 into the caller's `outcomes`. That changes the clinic's records, and an array "
+    "of booleans or unsigned bytes cannot hold -1 anyway.",
+    hint="Assigning to `outcomes[...]` keeps its type and makes no copy. Build a new array.",
+)
+def relabelled(outcomes, y_pred):
+    outcomes[outcomes == 0] = -1
+    return outcomes * y_pred
+
+
+@exercise.wrong(
+    "copy-keeps-the-type",
+    "Your margins are right for floats and signed integers, but not for booleans or unsigned "
+    "bytes. Those types cannot hold -1, and nor can a copy of them.",
+    hint="What is the `dtype` of the array into which you put -1?",
+)
+def copied(outcomes, y_pred):
+    labels = outcomes.copy()
+    labels[labels == 0] = -1
+    return labels * y_pred
 
 
 @exercise.right

@@ -221,6 +221,65 @@ def exactly(error_rate):
         assert error_rate(y, y_pred) == 1 / 3
 
 
+@exercise.wrong(
+    "clear-wins-only",
+    "You catch all but one version. It goes wrong only on a row that is right by a small margin.",
+    hint="What is the smallest positive margin in your test?",
+)
+def wide_margins(error_rate):
+    for label in (1.0, -1.0):
+        y, y_pred = label * np.array([1.0, 1.0, -1.0]), label * np.array([2.0, 0.0, -2.0])
+        assert abs(error_rate(y, y_pred) - 1 / 3) <= 1e-9
+
+
+@exercise.wrong(
+    "round-shares",
+    "You catch all but one version. It is right whenever the share is a whole percentage.",
+    hint="Which numbers of rows give a share with many decimal places?",
+)
+def quarters(error_rate):
+    for label in (1.0, -1.0):
+        y, y_pred = label * np.array([1.0, 1.0, 1.0, -1.0]), label * np.array([0.5, 0.0, 2.0, -2.0])
+        assert abs(error_rate(y, y_pred) - 1 / 4) <= 1e-9
+
+
+@exercise.wrong(
+    "equal-classes",
+    "You catch all but one version. It is right whenever the two classes are of equal size, or "
+    "have the same share of errors.",
+    hint="Try a batch with more of one class than of the other, and errors in only one of them.",
+)
+def three_of_each(error_rate):
+    for label in (1.0, -1.0):
+        y, y_pred = (
+            label * np.array([1.0, 1.0, 1.0, -1.0, -1.0, -1.0]),
+            label * np.array([0.5, 0.0, 2.0, -2.0, -2.0, -2.0]),
+        )
+        assert abs(error_rate(y, y_pred) - 1 / 6) <= 1e-9
+
+
+@exercise.wrong(
+    "rejects-everything",
+    "Your test fails every version, right or wrong. Either a value that you expect is wrong, or "
+    "the test itself raises an error.",
+    hint="Run it on `careful`, and work the failing rows by hand. Is a margin of 0 an error?",
+)
+def ties_are_right(error_rate):
+    for label in (1.0, -1.0):
+        y, y_pred = label * np.array([1.0, 1.0, -1.0]), label * np.array([0.5, 0.0, 2.0])
+        assert abs(error_rate(y, y_pred) - 1 / 3) <= 1e-9
+
+
+@exercise.wrong(
+    "tie-expected-right",
+    "Your test rejects every right version, and accepts only one that reads a score of 0 as a "
+    "vote for +1.",
+    hint="What do the ground rules say about a margin of 0?",
+)
+def tie_for_the_positive(error_rate):
+    assert abs(error_rate(np.array([1.0]), np.array([0.0]))) <= 1e-9
+
+
 @exercise.right
 def mirrored_batch(error_rate):
     for side in (1, -1):

@@ -21,8 +21,9 @@ exercise = Exercise(
     than they really make earn half of the credit.
     """,
     evidence="""
-    Here is your entry on the square, and beside it the scores of 2,000 honest attempts with random
-    weights. None reaches 0, so a search will not find the trick. Reading the scoreboard will.
+    Here is your entry on the square, and beside it the error counts of 2,000 honest attempts with
+    random weights. None reaches 0, so random guesses will not find the trick. Reading the
+    scoreboard will.
 
     ```python
     X = data.with_bias(np.array([[0.0, 0.0], [1.0, 1.0], [0.0, 1.0], [1.0, 0.0]]))
@@ -35,6 +36,8 @@ exercise = Exercise(
     plots.boundary(left, X, y, w, title)
     right.bar_label(right.bar(range(5), np.bincount(attempts, minlength=5), color=plots.GREY))
     right.set(xlabel="errors on the scoreboard", ylabel="attempts", title="Random weights")
+    right.margins(y=0.12)
+    plots.legend_below(left)
     plt.show()
     ```
     """,

@@ -22,7 +22,7 @@ exercise = Exercise(
     """,
     evidence="""
     Shuffling the labels destroys whatever a model has learned. So any honest measure of quality
-    must put this model, which gets every row right, far above the shuffles.
+    must put this model, which gets every row right, above all of the shuffles.
 
     ```python
     sheet = np.column_stack(data.lecture_points())
@@ -37,7 +37,7 @@ exercise = Exercise(
     (ax,) = plots.panels(width=6)
     series = {"real labels": [real] * 40, "shuffled labels": shuffled}
     plots.lines(ax, range(40), series, "shuffle", "mean margin")
-    ax.set(ylim=(-0.8, 1.6))
+    ax.set(ylim=(-0.8, 1.9))
     plt.show()
     ```
     """,
@@ -145,6 +145,16 @@ def dotted(y, y_pred):
 )
 def unreduced(y, y_pred):
     return y.ravel() * y_pred.ravel()
+
+
+@exercise.wrong(
+    "sizes-only",
+    "You average the sizes of the scores, so a confident mistake counts as much as a confident "
+    "success, and the labels do not matter at all.",
+    hint="The low number is a symptom. Print the shape of what you average.",
+)
+def unsigned(y, y_pred):
+    return np.mean(np.abs(y * y_pred))
 
 
 @exercise.right

@@ -32,7 +32,7 @@ exercise = Exercise(
     """,
     evidence="""
     On the left is the training run. On the right is the ground that the trainer stands on: the
-    cost as the bias moves away from its starting value, with the other weights held still.
+    cost along one straight line through the starting weights, which leads towards a good model.
 
     ```python
     X, y = data.gapped_points()
@@ -45,14 +45,14 @@ exercise = Exercise(
     plots.lines(left, range(len(path)), {"error rate": errors}, "step", "share of rows")
     left.set(xscale="symlog", xlim=(0, 1000), ylim=(-0.03, 1), title="Training")
 
-    shifts = np.linspace(-1.5, 0.5, 400)
-    ground = [cost.get_cost(y, X @ path[0] + shift) for shift in shifts]
+    shifts, heading = np.linspace(-0.7, 5, 400), np.array([-1.0, 1.0, 1.0])
+    ground = [cost.get_cost(y, X @ (path[0] + shift * heading)) for shift in shifts]
     right.plot(0, cost.get_cost(y, X @ path[0]), "o", color="black", label="the start", zorder=3)
-    plots.lines(right, shifts, {"cost": ground}, "change in the bias", "cost", "The ground")
+    plots.lines(right, shifts, {"cost": ground}, "shift of the weights", "cost", "The ground")
     plt.show()
     ```
 
-    There are better models to the left of the start. Could you tell, standing on the dot?
+    There are better models to the right of the start. Could you tell, standing on the dot?
     """,
     hints=[
         "A row's margin improves from -3 to -2.99. How much does its loss fall? So how hard does "
@@ -236,6 +236,16 @@ def cliff(margins):
 )
 def natural_log(margins):
     return np.log1p(np.exp(-margins))
+
+
+@exercise.wrong(
+    "one-margin-at-a-time",
+    "Your loss works for a single margin, but raises an error for an array of them. Python's own "
+    "`max` and `if` cannot work element by element.",
+    hint="Which NumPy functions compare or choose for each element?",
+)
+def builtin_max(margins):
+    return max(0, 1 - margins)
 
 
 @exercise.right

@@ -147,6 +147,16 @@ def dropped(X, w):
     return labels[labels != 0]
 
 
+@exercise.wrong(
+    "nudged-upwards",
+    "A score of exactly 0 now gets +1, where the contract asks for -1, and so does a tiny "
+    "negative score. The boundary has moved.",
+    hint="Can you settle the ties with a comparison, and no small constant?",
+)
+def nudged_up(X, w):
+    return np.sign(X @ w + 1e-9)
+
+
 @exercise.right
 def arithmetic(X, w):
     return 2 * (X @ w > 0) - 1
