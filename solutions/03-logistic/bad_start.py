@@ -27,12 +27,13 @@ exercise = Exercise(
     0 to 1, and raw scores from -30 to 30.
     """,
     evidence="""
-    On the left, two training runs. On the right, how hard one row with a target of 1 pulls on its
-    score. That should be the steepness of the logistic loss at the top of this notebook.
+    On the left, two training runs. On the right, the **pull** of one row with a target of 1: the
+    direction that it gives when its only feature is 1. The pull should equal the steepness of that
+    row's cost, which is measured here by nudging the score.
 
     ```python
     X, y = data.gapped_points()
-    starts = {"small start": np.array([0.6, 0.3, 0.0]), "last year's": np.array([40.0, -40, -40])}
+    starts = {"small start": np.array([0.6, 0.3, 0.0]), "last year's": np.array([30.0, -30, -30])}
     runs = {}
     for name, w in starts.items():
         runs[name] = []
@@ -45,7 +46,9 @@ exercise = Exercise(
     pulls = [descent_direction(np.ones((1, 1)), np.ones(1), np.array([s]))[0] for s in scores]
     left, right = plots.panels(2, width=4.3, height=3.2)
     plots.lines(left, range(1000), runs, "step", "accuracy", "Training")
-    plots.lines(right, scores, {"target 1": pulls}, "score", "pull", "How hard one row pulls")
+    steepness = (np.log(expit(scores + 1e-5)) - np.log(expit(scores - 1e-5))) / 2e-5
+    curves = {"its pull": pulls, "steepness": steepness}
+    plots.lines(right, scores, curves, "score", "pull", "One row with a target of 1")
     plt.show()
     ```
     """,
@@ -171,6 +174,40 @@ def uphill(X, targets, y_pred):
 )
 def averaged(X, targets, y_pred):
     return X.T @ (targets - expit(y_pred)) / len(targets)
+
+
+@exercise.wrong(
+    "other-half-cancelled",
+    "Your pull still has an extra factor of `1 - p`. Confident mistakes with a target of 1 are "
+    "corrected, but those with a target of 0 hardly pull.",
+    hint="The two classes should mirror each other. Try a target of 0 with a score of 10.",
+)
+def times_the_rest(X, targets, y_pred):
+    p = expit(y_pred)
+    return X.T @ ((targets - p) * (1 - p))
+
+
+@exercise.wrong(
+    "propped-up-slope",
+    "Confident mistakes pull a little now, with a strength of about 0.01 where it should be "
+    "almost 1. That is not the gradient of this cost.",
+    hint="Work the chain rule through on paper. Does the sigmoid's slope survive?",
+)
+def propped_up(X, targets, y_pred):
+    p = expit(y_pred)
+    return X.T @ ((targets - p) * (p * (1 - p) + 0.01))
+
+
+@exercise.wrong(
+    "padded-denominator",
+    "You are right for ordinary scores, but the pull fades again for the most confident mistakes. "
+    "That happens when a small constant is added to a denominator that gets smaller still.",
+    hint="Can you cancel on paper, so that there is nothing left to divide by?",
+)
+def padded(X, targets, y_pred):
+    p = expit(y_pred)
+    slope = p * (1 - p)
+    return X.T @ ((targets - p) / (slope + 1e-12) * slope)
 
 
 @exercise.right

@@ -36,6 +36,8 @@ exercise = Exercise(
     split = [cross_entropy(np.array([0.7]), np.array([s])) for s in scores]
     print(f"target 1:   from {sure[0]:.3f} at a score of -6 to {sure[-1]:.3f} at +6")
     print(f"target 0.7: lowest at p = {expit(scores[np.argmin(split)]):.2f}")
+    sure_and_right = cross_entropy(np.array([1.0, 0.0]), np.array([10.0, -10.0]))
+    print(f"a model that is sure and right about both classes: {sure_and_right / 2:.3f} a row")
 
     left, right = plots.panels(2, width=4.3, height=3.2)
     curves = {"cross_entropy": sure, "logistic loss": np.log(1 + np.exp(-scores))}
@@ -155,6 +157,16 @@ def stretched(targets, y_pred):
 )
 def one_term(targets, y_pred):
     return -np.sum(targets * np.log(expit(y_pred)))
+
+
+@exercise.wrong(
+    "in-bits",
+    "Your cost has the right shape, but it is 1.443 times too large: it is in base 2, and the "
+    "contract asks for natural logarithms.",
+    hint="What should one row with a score of 0 cost?",
+)
+def in_bits(targets, y_pred):
+    return np.sum(binary_loss(targets, y_pred)) / np.log(2)
 
 
 @exercise.right

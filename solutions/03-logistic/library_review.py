@@ -222,6 +222,52 @@ def too_exactly(log_sum_exp):
     assert log_sum_exp(np.array([-1000.0, 1000.0])) == 1000
 
 
+@exercise.wrong(
+    "one-order-only",
+    "You catch all but one version. It is right unless a later score is far above the first.",
+    hint="Should the order of the scores matter?",
+)
+def largest_first(log_sum_exp):
+    for scores in ([1000.0, 1000.0], [-1000.0, -1000.0], [1000.0, -1000.0]):
+        assert abs(log_sum_exp(np.array(scores)) - logsumexp(scores)) <= 1e-8
+
+
+@exercise.wrong(
+    "no-large-rivals",
+    "You catch all but one version. It is right for small scores, and whenever one score is far "
+    "above the rest.",
+    hint="What should two large scores give when they are equal?",
+)
+def lone_winners(log_sum_exp):
+    for scores in ([1.0, 2.0], [-1000.0], [-1000.0, 1000.0]):
+        assert abs(log_sum_exp(np.array(scores)) - logsumexp(scores)) <= 1e-8
+
+
+@exercise.wrong(
+    "rejects-everything",
+    "Your test fails every version, right or wrong. Either a value that you expect is wrong, or "
+    "the test itself raises an error.",
+    hint="Print the value that you expect. Did a formula of your own overflow on the way to it?",
+)
+def plain_formula(log_sum_exp):
+    scores = np.array([1000.0, 1000.0])
+    with np.errstate(over="ignore"):
+        expected = np.log(np.sum(np.exp(scores)))
+    assert abs(log_sum_exp(scores) - expected) <= 1e-8
+
+
+@exercise.wrong(
+    "expects-infinity",
+    "Your test rejects every right version, yet accepts some that overflow. That happens when the "
+    "value that you expect has overflowed too.",
+    hint="Print the value that you expect. Can you work it out on paper instead?",
+)
+def equal_to_the_formula(log_sum_exp):
+    with np.errstate(over="ignore"):
+        expected = np.log(np.exp(1000.0))
+    assert log_sum_exp(np.array([1000.0])) == expected
+
+
 @exercise.right
 def against_scipy(log_sum_exp):
     for scores in ([1, 2, 3], [900, 901], [-900, -901], [-5000, 5000], [7]):

@@ -150,6 +150,17 @@ def swapped(y_pred):
     return np.column_stack([expit(y_pred), expit(-y_pred)])
 
 
+@exercise.wrong(
+    "floor-on-one-side",
+    "Your probability of -1 never falls below 1e-15, so all of the smallest ones are the same "
+    "made-up number. The messages still cannot be put in order.",
+    hint="At a score of 40 the true value is about 4e-18. Can you get it without subtracting?",
+)
+def floored(y_pred):
+    p = expit(y_pred)
+    return np.column_stack([np.maximum(1 - p, 1e-15), p])
+
+
 @exercise.right
 def written_out(y_pred):
     return [[1 / (1 + np.exp(s)), 1 / (1 + np.exp(-s))] for s in y_pred]

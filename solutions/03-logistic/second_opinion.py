@@ -36,6 +36,8 @@ exercise = Exercise(
 
     (ax,) = plots.panels(width=6)
     totals = {"sum of the losses": true_totals[counts - 1], "total_surprise": reported}
+    for count in counts[np.isinf(reported)][:1]:
+        ax.axvline(count, color=plots.GREY, linestyle=":", label="infinite from here on")
     plots.lines(ax, counts, totals, "margins taken in", "cost")
     ax.locator_params(axis="x", integer=True)
     plt.show()
@@ -44,7 +46,7 @@ exercise = Exercise(
     hints=[
         "No single margin from -5 to 5 troubles a float. What else does the contract let you "
         "choose?",
-        "Print `likelihood` for your input. Which of the three limits above is it heading for?",
+        "Print `np.prod(expit(margins))`. Which of the three limits above is it heading for?",
         "Every factor is below 1, so each one shrinks the product. Keep going until the true "
         "product is smaller than any float.",
     ],
@@ -131,7 +133,7 @@ def edges():
 @exercise.wrong(
     "not-surprising-enough",
     "You use plenty of rows, but their likelihood still fits in a float. What counts is the total "
-    "surprise, and a row that is confidently right adds almost none.",
+    "surprise, which depends on how many rows there are and on how wrong each one is.",
     hint="The likelihood is `exp(-cost)`. How large must the cost be for that to be too small?",
 )
 def confident():
@@ -146,6 +148,15 @@ def confident():
 )
 def brink():
     return np.zeros(1050)
+
+
+@exercise.wrong(
+    "wrong-count",
+    "The contract allows 1 to 10,000 margins, and that is enough.",
+    hint="How much surprise does one row add? How much does it take to leave the range of a float?",
+)
+def too_many():
+    return np.zeros(20_000)
 
 
 @exercise.right

@@ -5,6 +5,7 @@ every row for months.
 
 Today a few measurements arrived in millimetres instead of metres. Their scores are huge, and the
 list of losses is exactly where you would look to find such rows, and to see which is the worst.
+So leave the scores as they are: the loss has to cope with them.
 """
 
 import numpy as np
@@ -54,7 +55,7 @@ exercise = Exercise(
         "On paper, what is `log(1 + exp(1000))`, to the nearest whole number? Does that fit in a "
         "float?",
         "Work from the inside out, for a margin of -1000. Which step is the first that a float "
-        "cannot hold?",
+        "cannot hold? `np.log1p` and `expit` do not avoid that step.",
         "Take the larger of the two terms out of the logarithm, so `exp` never sees a positive "
         "number. NumPy also has a function for the logarithm of a sum of two exponentials.",
     ],
@@ -169,6 +170,47 @@ def ramp(y, y_pred):
 )
 def flipped(y, y_pred):
     return np.logaddexp(0, y * y_pred)
+
+
+@exercise.wrong(
+    "constant-added",
+    "Your loss levels off at 34.5, as it does when 1e-15 is added to the probability. That hides "
+    "the infinity, and gets many more rows wrong than before.",
+    hint="Can you get from the margin to the loss without forming a probability?",
+)
+def added(y, y_pred):
+    return -np.log(expit(y * y_pred) + 1e-15)
+
+
+@exercise.wrong(
+    "infinity-replaced",
+    "Where the loss was `inf`, it is now the largest float. That is finite, but no nearer to the "
+    "true loss, and the worst rows still look alike.",
+    hint="Far to the left, the curve is a straight line. Which line?",
+)
+def replaced(y, y_pred):
+    return np.nan_to_num(np.log(1 + np.exp(-y * y_pred)))
+
+
+@exercise.wrong(
+    "wider-float",
+    "Your loss is right down to a margin of about -11,000, and is `inf` beyond. A wider type of "
+    "float only moves the overflow.",
+    hint="Can you arrange that `exp` never sees a large positive number?",
+)
+def extended(y, y_pred):
+    # The limit of `np.longdouble` on x86, written out because that type varies by platform.
+    return np.where(y * y_pred < -11356, np.inf, np.logaddexp(0, -y * y_pred))
+
+
+@exercise.wrong(
+    "one-for-its-logarithm",
+    "Nothing overflows, but a row that is very right costs 1 and not 0. You compute `log(exp(1) + "
+    "exp(-m))`.",
+    hint="`np.logaddexp` takes the exponential of both arguments. Which exponent gives 1?",
+)
+def from_one(y, y_pred):
+    return np.logaddexp(1, -y * y_pred)
 
 
 @exercise.right
