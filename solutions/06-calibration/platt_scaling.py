@@ -107,11 +107,24 @@ AGREEING = [days("--+++", [-2, -1, 1, 2, 3], [-1, 0, 2.5])]
 FALLING = [days("+-", [-1, 1], [1]), days("++-+--", [-3, -1, 0, 1, 2, 4], [2, -2, 0])]
 
 
+def season(seed):
+    """More days, whose scores differ in spread, centre and how much they say."""
+    chance = np.random.RandomState(seed)
+    centre, spread, slope = chance.uniform([-1, 0.5, -1], [1, 4, 1.5])
+    scores = np.round(centre + spread * chance.uniform(-1, 1, 8 + 2 * seed), 1)
+    wet = chance.uniform(size=len(scores)) < expit(slope * (scores - centre) / spread)
+    wet[:2] = True, False
+    return days(np.where(wet, "+", "-"), scores, scores[:3])
+
+
+SEASONS = [season(seed) for seed in range(18)]
+
+
 def expect_fit(answer, batch):
     expect_close(answer(**batch), reference(**batch), atol=TOLERANCE, rtol=0)
 
 
-@given(batch=st.sampled_from(RISING + AGREEING + FALLING + UNRELATED))
+@given(batch=st.sampled_from(RISING + AGREEING + FALLING + UNRELATED + SEASONS))
 def test_fit(answer, batch):
     """The forecasts lie on the curve that best fits the targets."""
     expect_fit(answer, batch)

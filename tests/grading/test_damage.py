@@ -277,3 +277,12 @@ def test_random_damage_never_changes_the_score(grade, damage):
         elif action == "reverse":
             cells.reverse()
     assert grade(notebook).score == 10
+
+
+def test_points_that_changed_after_the_release_are_no_work_of_the_students(grade):
+    notebook = answered(LECTURE, {})
+    for cell in notebook["cells"]:
+        cell["source"] = cell["source"].replace("2 points*", "1.5 points*")
+        cell["source"] = cell["source"].replace("Written question*", "Written question · 1 point*")
+    result = grade(notebook)
+    assert (result.untouched, result.written) == (True, {QUESTION: ""})

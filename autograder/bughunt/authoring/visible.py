@@ -31,7 +31,7 @@ def visible_checks(judge: Judge) -> dict[str, Any]:
             raise file.error("this wrong answer passes every test", wrong.code)
 
     checks: dict[str, Any] = {"tolerance": exercise.tolerance, "unordered": exercise.unordered}
-    checks["programs"] = _programs(judge, [found[0] for found in failures.values()])
+    checks["programs"] = _programs(judge, [[f.law.name for f in fs] for fs in failures.values()])
     chosen: dict[tuple[bytes, ...], dict[str, Any]] = {}
     witnesses: dict[Any, tuple[tuple[bytes, ...], Failure]] = {}
     if exercise.kind == "fix":
@@ -113,13 +113,17 @@ def _case(file: ExerciseFile, law: str, title: str, calls: Sequence[bytes]) -> d
     return {"law": title, "calls": stored}
 
 
-def _programs(judge: Judge, first_failures: Sequence[Failure]) -> list[dict[str, str]]:
+def _programs(judge: Judge, broken: Sequence[list[str]]) -> list[dict[str, str]]:
+    """`broken` names the laws that each known wrong answer breaks."""
     file, exercise = judge.file, judge.file.exercise
     if exercise.kind == "input":
         codes = [(test.title, "referee", test.function) for test in file.tests]
     else:
         subjects = sorted(exercise.subjects, key=lambda subject: not subject.right)
-        needed = {failure.law.name for failure in first_failures}
+        needed = {names[0] for names in broken}
+        for one, other in combinations(broken, 2):  # enough to tell any two apart
+            if needed.isdisjoint(difference := set(one) ^ set(other)):
+                needed.update(sorted(difference)[:1])
         codes = [
             (trial(s).title, "right" if s.right else "wrong", s.code)
             for s in subjects

@@ -22,6 +22,8 @@ _JSON = re.compile(rb"\s*+[{\[]")
 _BLANK = re.compile(rb"[\s\0]*+\Z")
 _PYTHON = re.compile(rb"^(?:def \w+\(|class \w+[(:]|import \w|from [\w.]+ import )", re.M)
 _CONFLICT = re.compile(rb"^<<<<<<< ", re.M)
+# An exercise's label. Points may change after a release, and that is no work of a student's.
+_POINTS = re.compile(r" · [\d.]{1,12} points?(?=\*$)", re.M)
 _SCRIPT_NAME = re.compile(r"\.py(?:\.txt)?\Z", re.I)
 
 
@@ -53,7 +55,7 @@ def read_cells(data: bytes, filename: str) -> tuple[tuple[Cell, ...], tuple[str,
             raise Unreadable(filename, "holds merge-conflict markers (<<<<<<<) from Git") from None
         raise
 
-    plain = tuple(Cell(cell.kind, _plain(cell.source)) for cell in cells)
+    plain = tuple(Cell(cell.kind, _POINTS.sub("", _plain(cell.source))) for cell in cells)
     check_text(filename, lines=sum(cell.source.count("\n") for cell in plain))
     if any("\ufffd" in cell.source for cell in plain):
         notes.append(f"{filename} holds characters that are not text; they are shown as \ufffd.")

@@ -10,10 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from .values import alike, show
+from .values import alike, numbers, show
 from .verdict import Evidence, Verdict
 
 UNCHANGED = "It leaves its inputs unchanged."
+AS_CONTRACTED = "It returns what the contract asks for."
+LIKE_THE_STARTER = "On these checks it does just what the starter does, so the bug is still there."
 Observed = list[Any]
 """A call's value, its exception as text or None, and whether it changed an argument."""
 
@@ -74,7 +76,7 @@ def examine(checks: Any, answer: Any) -> tuple[list[list[Observed]], list[tuple[
 
 
 def judge(checks: dict[str, Any], answer: Any) -> Verdict:
-    """The verdict of the visible checks. A diagnosis here has an id but no advice yet."""
+    """The verdict of the visible checks. A diagnosis here is an id; the card has its advice."""
     seen, failures = examine(checks, answer)
     with quietly():
         flaws = [place for place, _ in failures]
@@ -88,6 +90,8 @@ def judge(checks: dict[str, Any], answer: Any) -> Verdict:
             if mistake["flaws"] == flaws
             and all(same(a, b, atol, checks) for a, b in zip(seen, mistake["seen"], strict=True))
         ]
+    if matches == [None]:
+        return Verdict("failed", advice=LIKE_THE_STARTER, evidence=evidence)
     return Verdict("failed", diagnosis=matches[0] if len(matches) == 1 else None, evidence=evidence)
 
 
@@ -111,9 +115,18 @@ def _case_failures(checks: Any, seen: list[list[Observed]]) -> Iterator[Evidence
             elif accepted and not any(
                 alike(output[0], value, atol, rtol, checks["unordered"]) for value in accepted
             ):
-                which = f"This is the result of {call['method']}." if call["method"] else None
+                # Not under the case's own law, which a wrong value may well obey.
                 expected = " or ".join(map(show, accepted))
-                yield Evidence(case["law"], inputs, expected, show(output[0]), which)
+                detail = _remark(call["method"], output[0], accepted[0], checks["unordered"])
+                yield Evidence(AS_CONTRACTED, inputs, expected, show(output[0]), detail)
+
+
+def _remark(method: str, value: Any, expected: Any, unordered: bool) -> str | None:
+    remarks = [f"This is the result of {method}."] * bool(method)
+    got, wanted = numbers(value), numbers(expected)
+    if not (unordered or got is None or wanted is None or got.shape == wanted.shape):
+        remarks.append(f"Its shape is {got.shape}, and should be {wanted.shape}.")
+    return " ".join(remarks) or None
 
 
 def _program_failures(programs: Any, answer: Any) -> Iterator[tuple[str, Evidence]]:

@@ -24,9 +24,9 @@ def _requirements() -> str:
 
 def _course(assignment: Assignment) -> dict[str, bytes]:
     course = assignment.course
-    # The other outlines let intake say that a student handed in the wrong week's notebook.
-    outlines = course.root.glob("solutions/*/built/outline.json")
-    paths = sorted({course.root / "course.yml", *course_files(assignment), *outlines})
+    # These let intake say that a student handed in the wrong week's notebook.
+    others = [path for a in course.built for path in (a.built / "outline.json", a.notebook)]
+    paths = sorted({course.root / "course.yml", *course_files(assignment), *others})
     return {f"course/{p.relative_to(course.root).as_posix()}": p.read_bytes() for p in paths}
 
 
