@@ -111,13 +111,13 @@ def season(seed):
     """More days, whose scores differ in spread, centre and how much they say."""
     chance = np.random.RandomState(seed)
     centre, spread, slope = chance.uniform([-1, 0.5, -1], [1, 4, 1.5])
-    scores = np.round(centre + spread * chance.uniform(-1, 1, 8 + 2 * seed), 1)
+    scores = np.round(centre + spread * chance.uniform(-1, 1, 8 + seed), 1)
     wet = chance.uniform(size=len(scores)) < expit(slope * (scores - centre) / spread)
     wet[:2] = True, False
     return days(np.where(wet, "+", "-"), scores, scores[:3])
 
 
-SEASONS = [season(seed) for seed in range(18)]
+SEASONS = [season(seed) for seed in range(24)]
 
 
 def expect_fit(answer, batch):
