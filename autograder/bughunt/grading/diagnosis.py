@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 from bughunt.course.loading import ExerciseFile
-from bughunt.grading import patterns
+from bughunt.grading import challenges, patterns
 from bughunt.grading.law import named_arguments
+from bughunt.grading.misreadings import Misreadings
 from bughunt.grading.proxy import read_outcome
 from bughunt.grading.recording import Recording
-from bughunt.learner.values import alike, numbers, show
-from bughunt.sandbox.channel import Outcome
+from bughunt.grading.sample import Call, Finding, Observation, Result, Sample
+from bughunt.learner.values import alike, close, show
 from bughunt.suite.exercise import Mistake
 
 SIGNATURE_CALLS = 40
@@ -23,28 +24,24 @@ class Behaviour:
     def __init__(self, replies: Sequence[bytes], places: Sequence[tuple[str, int | None]]) -> None:
         self.replies, self.places = replies, tuple(places)
         self.broken = {name for name, _ in places}
-        self._outcomes: dict[int, Outcome] = {}
+        self._results: dict[int, Result] = {}
 
-    def outcome(self, index: int) -> Outcome:
-        outcome = self._outcomes.get(index) or read_outcome(self.replies[index])
+    def result(self, index: int) -> Result:
+        result = self._results.get(index) or Result(read_outcome(self.replies[index]))
         if len(self.replies[index]) < 10_000:  # a decoded value can be far larger than its bytes
-            self._outcomes[index] = outcome
-        return outcome
+            self._results[index] = result
+        return result
 
     def signature(self) -> str:
         """Equal for answers that break the same laws and agree to five digits on a sample."""
         parts = sorted(self.broken)
         for index in range(0, len(self.replies), len(self.replies) // SIGNATURE_CALLS + 1):
-            outcome = self.outcome(index)
-            values = numbers(outcome.value)
+            result = self.result(index)
+            values = result.array
             digits = [] if values is None else values.ravel()[:8].round(8).tolist()
-            parts += [_error_type(outcome), *(f"{digit + 0.0:.5g}" for digit in digits)]
-            parts.append(show(outcome.value) if values is None else str(values.shape))
+            parts += [result.error, *(f"{digit + 0.0:.5g}" for digit in digits)]
+            parts.append(show(result.value) if values is None else str(values.shape))
         return hashlib.sha256(repr(parts).encode()).hexdigest()[:12]
-
-
-def _error_type(outcome: Outcome) -> str:
-    return "" if outcome.error is None else outcome.error.split(" ")[0].rstrip(":") or "Error"
 
 
 class Diagnostician:
@@ -53,13 +50,15 @@ class Diagnostician:
     ) -> None:
         self.file, self.exercise = file, file.exercise
         self.behaviour_of = behaviour_of
-        self.calls = [named_arguments(self.exercise.reference, call) for call in recording.calls]
+        named = (named_arguments(self.exercise.reference, call) for call in recording.calls)
+        self.calls = [Call(method, arguments, self.exercise) for method, arguments in named]
         self.methods: dict[str, list[int]] = {}
-        for index, (method, _) in enumerate(self.calls):
-            self.methods.setdefault(method, []).append(index)
+        for index, call in enumerate(self.calls):
+            self.methods.setdefault(call.method, []).append(index)
         self._telling: dict[Mistake, list[int]] = {}
+        self._misreadings = Misreadings(self.exercise.reference)
 
-    def diagnose(self, answer: Behaviour) -> tuple[str, str] | None:
+    def diagnose(self, answer: Behaviour) -> Finding | None:
         """A known mistake that the answer matches, else a pattern that holds on every call."""
         # A mistake that explains more broken laws is the better match.
         wrongs = sorted(self.file.wrongs, key=lambda w: -len(self.behaviour_of(w.code).broken))
@@ -70,13 +69,22 @@ class Diagnostician:
                 key=lambda w: not self._agree(answer, self.behaviour_of(w.code), everything)
             )
         if matches:
-            return matches[0].id, matches[0].advice
-        return self._pattern(answer) if self.exercise.kind == "fix" else None
+            return matches[0].id, matches[0].advice + self._besides(answer, matches[0])
+        if self.exercise.kind == "test":
+            return challenges.of_a_test(self.exercise.subjects, answer.places)
+        if self.exercise.kind == "input":
+            results = [answer.result(index) for index in range(len(self.calls))]
+            starter = self.behaviour_of(self.file.starter.code)
+            return challenges.of_an_input(self.file, results, answer.places, starter.broken)
+        return self._pattern(answer)
 
     def _matches(self, answer: Behaviour, mistake: Mistake) -> bool:
         known = self.behaviour_of(mistake.code)
         if self.exercise.kind != "fix":  # no two inputs or tests are equal, but their flaws can be
-            return answer.places == known.places
+            # An exception has no place, so one in the answer must not pass for one in a law.
+            return answer.places == known.places and all(
+                answer.result(i).error == known.result(i).error for i in range(len(self.calls))
+            )
         if not known.broken or not answer.broken >= known.broken:
             return False
         return self._agree(answer, known, self._telling_calls(mistake))
@@ -85,12 +93,17 @@ class Diagnostician:
         return all(self._same(one, other, index) for index in calls)
 
     def _same(self, one: Behaviour, other: Behaviour, index: int) -> bool:
-        if one.replies[index] == other.replies[index]:
-            return True
-        a, b = one.outcome(index), other.outcome(index)
-        if _error_type(a) != _error_type(b) or a.changed.keys() != b.changed.keys():
+        return one.replies[index] == other.replies[index] or self._alike(
+            one.result(index), other.result(index)
+        )
+
+    def _alike(self, a: Result, b: Result) -> bool:
+        if a.error != b.error or a.changed.keys() != b.changed.keys():
             return False
-        return alike(a.value, b.value, *self.exercise.tolerance, self.exercise.unordered)
+        tolerance, unordered = self.exercise.tolerance, self.exercise.unordered
+        if a.array is None or b.array is None or unordered:
+            return alike(a.value, b.value, *tolerance, unordered)
+        return a.array.shape == b.array.shape and close(a.array, b.array, *tolerance)
 
     @cached_property
     def _rights(self) -> list[Behaviour]:
@@ -122,41 +135,51 @@ class Diagnostician:
             calls = list(range(len(self.calls)))
             wrong = {i for i in calls if not any(self._same(known, r, i) for r in self._rights)}
             if wrong and not self._several_conventions:
-                methods = {self.calls[index][0] for index in wrong}
+                methods = {self.calls[index].method for index in wrong}
                 free = self._disputed - wrong
-                calls = [i for i in calls if self.calls[i][0] in methods and i not in free]
+                calls = [i for i in calls if self.calls[i].method in methods and i not in free]
             self._telling[mistake] = sorted(calls, key=lambda index: index not in wrong)
         return self._telling[mistake]
 
-    @cached_property
-    def _facets(self) -> list[dict[str, Any]]:
-        facets = self.exercise.facets or dict
-        return [patterns.row_facets(facets(arguments)) for _, arguments in self.calls]
+    def _besides(self, answer: Behaviour, mistake: Mistake) -> str:
+        """A mistake's advice was written for an answer whose other methods are right."""
+        explained = {self.calls[index].method for index in self._telling_calls(mistake)}
+        right = self._rights[0]
+        return "".join(
+            f" `{method}` has a mistake of its own too."
+            for method, calls in self.methods.items()
+            if method not in explained
+            and not self._agree(answer, right, (i for i in calls if i not in self._disputed))
+        )
 
-    def _pattern(self, answer: Behaviour) -> tuple[str, str] | None:
+    def _pattern(self, answer: Behaviour) -> Finding | None:
         def misses(right: Behaviour, calls: Iterable[int]) -> set[int]:
             return {index for index in calls if not self._same(answer, right, index)}
 
         right, skipped = self._rights[0], self._disputed
         if self._several_conventions:  # compare with the convention that the answer is nearest
-            sample = range(0, len(self.calls), 7)
-            right, skipped = min(self._rights, key=lambda r: len(misses(r, sample))), set()
-        for method, calls in self.methods.items():
+            some = range(0, len(self.calls), 7)
+            right, skipped = min(self._rights, key=lambda r: len(misses(r, some))), set()
+        starter = self.behaviour_of(self.file.starter.code)
+        samples, sound = [], []
+        for method, every in self.methods.items():
             # A free choice is no evidence, unless the answer gives nothing usable there.
-            calls = [i for i in calls if i not in skipped or patterns.unusable(answer.outcome(i))]
-            if not (wrong := misses(right, calls)):
-                continue
-            observations = [
-                patterns.Observation(
-                    self.calls[i][1],
-                    self._facets[i],
-                    answer.outcome(i),
-                    right.outcome(i),
-                    i in wrong,
-                )
-                for i in calls
-            ]
+            calls = [i for i in every if i not in skipped or answer.result(i).unusable]
             subject = f"`{method or self.file.name}`"
-            if found := patterns.find(subject, observations, self.exercise):
-                return found
-        return None
+            if wrong := misses(right, calls):
+                seen = [
+                    Observation(
+                        self.calls[i],
+                        answer.result(i),
+                        right.result(i),
+                        starter.result(i),
+                        i in wrong,
+                    )
+                    for i in calls
+                ]
+                unique = not self._several_conventions
+                samples.append(Sample(subject, seen, self.exercise, self._alike, unique))
+            elif self._agree(answer, right, every):
+                sound.append(f"{subject} is right on every input tried. ")
+        found = patterns.find(samples, self._misreadings)
+        return found and (found[0], "".join(sound) + found[1])
