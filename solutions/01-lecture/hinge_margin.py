@@ -170,8 +170,8 @@ class Score(HingeLoss):
 
 @exercise.wrong(
     "every-row-pulls",
-    "Every row pulls, even far beyond the margin. The sign of the score times the label is never "
-    "more than 1, so `<= 1` is always true of it.",
+    "Every row pulls, even far beyond the margin. Your condition is always true, as `<= 1` is of "
+    "a label times a sign.",
     hint="Changing the comparison cannot bring back what `sign` has thrown away.",
 )
 class Always(HingeLoss):

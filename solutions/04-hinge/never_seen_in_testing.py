@@ -115,8 +115,8 @@ def contradictory():
 
 @exercise.wrong(
     "features-out-of-range",
-    "A feature is huge, infinite or NaN. That could ruin a right trainer too, so it proves nothing "
-    "about this one.",
+    "A feature is outside the range that the contract allows. Extreme numbers could ruin a right "
+    "trainer too, so they prove nothing about this one.",
     hint="Small, ordinary numbers are enough. Look for a division, not an overflow.",
 )
 def poisoned():

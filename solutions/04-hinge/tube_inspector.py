@@ -83,7 +83,7 @@ exercise = Exercise(
 
 @exercise.starter(
     "catches-nothing",
-    "Your test accepts every version, right or wrong. They all agree on the points that you try.",
+    "Your test accepts every version, right or wrong. No assert of yours tells them apart.",
 )
 def inspect_slopes(slopes):
     found = slopes(np.array([-0.5, 0.0, 0.5, 2.0]))

@@ -78,8 +78,8 @@ exercise = Exercise(
 
 @exercise.starter(
     "catches-nothing",
-    "Your test accepts every dealer, right or wrong. They all keep the promise that you check, on "
-    "the numbers that you try.",
+    "Your test accepts every dealer, right or wrong. No assert of yours tells them apart, on the "
+    "numbers that you try.",
 )
 def inspect_dealer(deal):
     batches = deal(10, 5)

@@ -119,8 +119,8 @@ def capped(a, b, result):
 
 @exercise.starter(
     "one-easy-game",
-    "Every version passes your test, right or wrong. They all agree on an easy win for the first "
-    "player, so the test has to go where the objections are.",
+    "Every version passes your test, right or wrong. They all get the easy games right, so the "
+    "test has to go where the objections are.",
 )
 def review(cost):
     assert abs(cost(1.0, 0.0, 1) - 0.313262) < 1e-6, "a wins, and leads by 1"

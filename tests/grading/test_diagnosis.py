@@ -365,3 +365,9 @@ def test_a_flaw_in_a_test_or_an_input_is_named(diagnosis, exercise, answer, word
     found = verdict(exercise, answer)
     assert found.diagnosis == diagnosis
     assert words in found.advice
+
+
+def test_no_range_is_blamed_where_many_answers_are_right():
+    """This one is wrong only for its jump at 0, though it differs from the reference up to 1."""
+    found = verdict("standing-still", lambda m: np.where(m <= 0, 1 - m / 2, 0.0), known=True)
+    assert found.status == "failed" and "wrong only where" not in (found.advice or "")

@@ -64,7 +64,7 @@ def condition(seen: Sequence[Observation], failing: Sequence[Observation]) -> st
 
 def in_the_rows(sample: Sample) -> Iterator[Finding]:
     """Only rows with one label are wrong, or those at one boundary, or in one range."""
-    if not sample.missed:
+    if not (sample.missed and sample.one_right_value):
         return
     # A result can be as long as the rows by chance, and yet have one number a column.
     row_wise = all(

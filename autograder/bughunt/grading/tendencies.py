@@ -76,10 +76,10 @@ def weak(sample: Sample) -> Iterator[Finding]:
         yield "wrong-size", f"{lead} {size or 'has the wrong size'}. {advice}"
     lead = f"Wherever {subject} is wrong, it"
     if (actual > expected).all():
-        advice = "Look for something that is counted too often, or a divisor that is too small."
+        advice = "Work the example by hand, and find the first step at which yours is higher."
         yield "too-high", f"{lead} is too high, and never too low. {advice}"
     if (actual < expected).all():
-        advice = "Look for something that is left out, or a divisor that is too large."
+        advice = "Work the example by hand, and find the first step at which yours is lower."
         yield "too-low", f"{lead} is too low, and never too high. {advice}"
     if _rises_together(table.actual, table.expected):
         lead = f"{subject} rises and falls with the right value, but along another curve"
