@@ -122,7 +122,7 @@ def _check_keys(data: bytes) -> None:
                 items += found
             elif part[0] in _LISTS:
                 items += _items(part)
-        level = [view for view in map(memoryview, items) if len(view) > 1]
+        level = [memoryview(item) for item in items if len(item) > 1]
     if level:
         raise ChannelError("it is nested too deeply")
 

@@ -1,26 +1,25 @@
 """`%%writefile`, whose file an answer may import, even where nothing can be written."""
 
 import sys
-from importlib.abc import MetaPathFinder, SourceLoader
+from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from importlib.util import spec_from_loader
 from os.path import normpath
+from types import ModuleType
 
 
-class _Unwritten(MetaPathFinder, SourceLoader):
+class _Unwritten(MetaPathFinder, Loader):
     """Imports the files that had to stay in memory."""
 
     def __init__(self) -> None:
         self.files: dict[str, str] = {}
 
     def find_spec(self, name: str, *_: object, **__: object) -> ModuleSpec | None:
-        return spec_from_loader(name, self) if self.get_filename(name) in self.files else None
+        return spec_from_loader(name, self) if f"{name}.py" in self.files else None
 
-    def get_filename(self, name: str) -> str:
-        return f"{name}.py"
-
-    def get_data(self, path: str) -> bytes:
-        return self.files[path].encode()
+    def exec_module(self, module: ModuleType) -> None:
+        name = f"{module.__name__}.py"
+        exec(compile(self.files[name], name, "exec"), vars(module))
 
 
 _unwritten = _Unwritten()
