@@ -2,12 +2,14 @@
 
 import os
 import re
+from contextlib import closing
 
 import pytest
 from notebooks import LECTURE
 
 from bughunt.grading.grader import Grader
-from bughunt.sandbox.settings import can_fork, strongest_method
+from bughunt.sandbox.process import Sandbox
+from bughunt.sandbox.settings import Settings, can_fork, strongest_method
 from bughunt.submission import Cell, Origin, Submission
 
 pytestmark = pytest.mark.skipif(
@@ -84,3 +86,10 @@ if os.fork() == 0:
         "test_thresholds" in vars(module) for module in sys.modules.values()))
 """
     assert unconfined(code) == "True True\n"
+
+
+def test_scratch_is_emptied_only_after_the_libraries_have_loaded():
+    """Hypothesis writes there while it warms up, and emptying the folder under it can fail."""
+    with closing(Sandbox(Settings("none", preload=("hypothesis",)))) as sandbox:
+        sandbox.start().end()
+        assert not list(sandbox.scratch.iterdir())

@@ -50,10 +50,12 @@ class Forker:
             return reply
         raise SandboxError("the process that starts student code has gone")
 
-    def start(self, connection: socket.socket) -> int:
+    def wait_until_ready(self) -> None:
         if not self._ready and (reply := self._reply()) != b"ready":
             raise SandboxError(reply.decode())
         self._ready = True
+
+    def start(self, connection: socket.socket) -> int:
         socket.send_fds(self._control, [b"start"], [connection.fileno()])
         return int(self._reply())
 
@@ -70,6 +72,9 @@ class Forker:
 class Spawner:
     def __init__(self, settings: Settings, folder: Path) -> None:
         self._arguments = (folder, list(settings.preload))
+
+    def wait_until_ready(self) -> None:
+        """Each process prepares itself."""
 
     def start(self, connection: socket.socket) -> int:
         self._process = multiprocessing.get_context("spawn").Process(

@@ -37,6 +37,7 @@ class Sandbox:
         self.launcher = (Forker if can_fork() else Spawner)(settings, self._folder)
 
     def start(self) -> "Process":
+        self.launcher.wait_until_ready()  # libraries write their caches here as they load
         for entry in list(os.scandir(self.scratch)):
             (shutil.rmtree if entry.is_dir(follow_symlinks=False) else os.unlink)(entry.path)
         return Process(self)
