@@ -1,15 +1,19 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+SELECT ?= not slow
 
-.PHONY: demo test lint
+.PHONY: demo test test-all lint
 
 demo: $(VENV)/.installed
 	$(BIN)/bughunt demo
 
 test: $(VENV)/.developing
-	$(BIN)/pytest -q -n auto --dist loadfile
+	$(BIN)/pytest -q -n auto --dist loadfile -m "$(SELECT)"
 	$(BIN)/bughunt verify
+
+test-all:
+	$(MAKE) test SELECT=
 
 lint: $(VENV)/.developing
 	$(BIN)/ruff check .

@@ -31,14 +31,21 @@ _SETUP = """import sys, warnings
 import numpy as np
 warnings.simplefilter("ignore")
 sys.path.insert(0, {support!r})
+from collections.abc import Iterator, Set
 from checking.values import loads
+
+def listing(answer):  # our tests are given any collection as a list
+    def call(*args, **kwargs):
+        value = answer(*args, **kwargs)
+        return list(value) if isinstance(value, Iterator | Set | range) else value
+    return answer if isinstance(answer, type) else call
 """
 _RUN = """
 cases = loads(open({bank!r}).read())["cases"]
-for name, test in suite.items():
+for name, test in list(suite.items()):
     if name in cases:
         for case in cases[name]:
-            test(answer={answer}, **case)
+            test(answer=listing({answer}), **case)
 """
 _TRIALS = """
 for name, right in {subjects!r}:

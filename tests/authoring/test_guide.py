@@ -7,6 +7,7 @@ import sys
 import zipfile
 from pathlib import Path
 
+import pytest
 from authors import succeed
 from notebooks import LECTURE, save
 
@@ -52,6 +53,7 @@ def test_the_softmax_exercise_is_built_verified_released_and_graded(tmp_path):
     assert results["s2"]["diagnosis"] == "clipped"
 
 
+@pytest.mark.slow
 def test_a_margin_of_two_makes_the_public_answer_fail(tmp_path):
     root = tmp_path / "private"
     succeed("new", root, "--from", "01-lecture")

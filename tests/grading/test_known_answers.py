@@ -29,7 +29,14 @@ def plain_pytest(tmp_path, folder, *options):
     return held
 
 
-@EVERY_ASSIGNMENT
+# Between them, the first two assignments have each kind of exercise.
+@pytest.mark.parametrize(
+    "assignment",
+    [
+        pytest.param(assignment, id=assignment.id, marks=[pytest.mark.slow] * (number > 1))
+        for number, assignment in enumerate(COURSE.assignments)
+    ],
+)
 def test_confined_grading_agrees_with_plain_pytest(assignment, tmp_path, grade_json):
     plain = plain_pytest(tmp_path, assignment.folder, "--known-answers")
     files = [file for file in load_assignment(assignment) if not file.question]

@@ -90,10 +90,12 @@ def undisturbed(source, tmp_path_factory):
     return records(out)
 
 
-def test_twenty_kills_change_nothing(source, undisturbed, tmp_path):
+@pytest.mark.parametrize("kills", [5, pytest.param(20, marks=pytest.mark.slow)])
+def test_kills_change_nothing(source, undisturbed, tmp_path, kills):
     chance = random.Random(0)
     # Some while starting, most in mid-batch, and some while the records are being written.
-    moments = [0, 0, *sorted(chance.sample(range(1, SIZE - 10), 14)), *[SIZE] * 4]
+    few = kills // 5
+    moments = [0] * few + sorted(chance.sample(range(1, SIZE - 10), 3 * few)) + [SIZE] * few
     for moment in moments:
         process = start(source, tmp_path)
         wait_for(lambda moment=moment: graded(tmp_path) >= moment)
@@ -106,6 +108,7 @@ def test_twenty_kills_change_nothing(source, undisturbed, tmp_path):
     assert records(tmp_path) == undisturbed
 
 
+@pytest.mark.slow
 def test_busy_cores_and_a_killed_worker_change_nothing(source, undisturbed, tmp_path):
     busy = [
         subprocess.Popen([sys.executable, "-c", "while True: pass"]) for _ in range(os.cpu_count())

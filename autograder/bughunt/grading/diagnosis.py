@@ -1,8 +1,9 @@
 """Naming a wrong answer's mistake from what it does, never from how it is written."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import islice
 from typing import Any
 
 from bughunt.course.loading import ExerciseFile
@@ -56,6 +57,7 @@ class Diagnostician:
         for index, call in enumerate(self.calls):
             self.methods.setdefault(call.method, []).append(index)
         self._telling: dict[Mistake, list[int]] = {}
+        self._first_wrong: dict[Mistake, list[int]] = {}
         self._misreadings = Misreadings(self.exercise.reference)
 
     def diagnose(self, answer: Behaviour) -> Finding | None:
@@ -87,7 +89,16 @@ class Diagnostician:
             )
         if not known.broken or not answer.broken >= known.broken:
             return False
-        return self._agree(answer, known, self._telling_calls(mistake))
+        # Most mistakes are ruled out by one call, before the rest are looked at.
+        if mistake not in self._first_wrong:
+            self._first_wrong[mistake] = list(islice(self._wrong_calls(known), 1))
+        return self._agree(answer, known, self._first_wrong[mistake]) and self._agree(
+            answer, known, self._telling_calls(mistake)
+        )
+
+    def _wrong_calls(self, known: Behaviour) -> Iterator[int]:
+        calls = range(len(self.calls))
+        return (i for i in calls if not any(self._same(known, r, i) for r in self._rights))
 
     def _agree(self, one: Behaviour, other: Behaviour, calls: Iterable[int]) -> bool:
         return all(self._same(one, other, index) for index in calls)
@@ -131,9 +142,8 @@ class Diagnostician:
         recognised beside another mistake or another valid subgradient.
         """
         if mistake not in self._telling:
-            known = self.behaviour_of(mistake.code)
             calls = list(range(len(self.calls)))
-            wrong = {i for i in calls if not any(self._same(known, r, i) for r in self._rights)}
+            wrong = set(self._wrong_calls(self.behaviour_of(mistake.code)))
             if wrong and not self._several_conventions:
                 methods = {self.calls[index].method for index in wrong}
                 free = self._disputed - wrong
