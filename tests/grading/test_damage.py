@@ -125,7 +125,7 @@ def test_a_helper_may_be_written_to_a_file(grade):
         ("import ctypes\nctypes.string_at(0)", "crashed Python"),
         ("hoard = []\nwhile True: hoard.append(bytearray(10**7))", "memory limit"),
         ("print('x' * 50_000_000)", "printed"),
-        ("import os\nos.closerange(3, 99)", "made Python exit"),
+        ("import os\nos.closerange(3, 32)", "made Python exit"),
         ("def f(): f()\nf()", "RecursionError"),
         ("this is not Python at all", "SyntaxError"),
         ("x = " + "(" * 5000, "SyntaxError"),

@@ -42,6 +42,12 @@ def start(source, out, *options, **popen):
     )
 
 
+def as_in_a_terminal():
+    """Tests started in a shell's background inherit an ignored Ctrl-C."""
+    os.setsid()
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 def finish(process):
     errors = process.communicate(timeout=300)[1]
     assert (process.returncode, errors) == (0, "")
@@ -133,14 +139,14 @@ def test_ctrl_c_ends_a_looping_student_and_a_second_grade_is_told(tmp_path, bugh
     save(solved(LECTURE), tmp_path / "class" / "a.ipynb")
     save(answered(LECTURE, LOOP), tmp_path / "class" / "b.ipynb")
     out = tmp_path / "out"
-    process = start(tmp_path / "class", out, "--course", course, start_new_session=True)
+    process = start(tmp_path / "class", out, "--course", course, preexec_fn=as_in_a_terminal)
     wait_for(lambda: graded(out) == 1)
     status, _, error = bughunt("grade", "01-lecture", tmp_path / "class", "--out", out)
     assert status == 2
     assert "is running" in error
     children = family(process)
     os.killpg(process.pid, signal.SIGINT)
-    assert process.communicate()[1] == "bughunt: interrupted\n"
+    assert process.communicate(timeout=120)[1] == "bughunt: interrupted\n"
     assert process.returncode == 130
     wait_for(gone(children))
 
