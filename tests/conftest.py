@@ -1,5 +1,6 @@
 import json
 import shutil
+import signal
 
 import pytest
 
@@ -35,3 +36,11 @@ def grade_json(bughunt, tmp_path):
 def pytest_runtest_setup(item):
     if item.get_closest_marker("browser") and not shutil.which("chromium"):
         pytest.skip("needs chromium on PATH")
+
+
+@pytest.fixture
+def ctrl_c():
+    """A run in the background inherits an ignored Ctrl-C; a handled one is reset for a child."""
+    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, handler)

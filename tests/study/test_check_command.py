@@ -6,6 +6,7 @@ import subprocess
 import sys
 import threading
 
+import pytest
 from notebooks import COURSE, LECTURE, code_cell, save
 
 from bughunt.authoring.synthetic import answered, known_answers, solved
@@ -45,13 +46,11 @@ def test_the_assignment_is_known_by_its_content(workspace, bughunt):
     assert "not recognisably an assignment" in shown
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_watch_survives_half_saved_missing_and_replaced_files(workspace):
     path, lines = workspace.notebook(LECTURE), queue.Queue()
     command = [sys.executable, "-m", "bughunt", "check", path.name, "--watch"]
-    # A test run in the background inherits an ignored Ctrl+C; a handled one is reset for a child.
-    handler = signal.signal(signal.SIGINT, signal.default_int_handler)
     watcher = subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
-    signal.signal(signal.SIGINT, handler)
     threading.Thread(target=lambda: list(map(lines.put, watcher.stdout)), daemon=True).start()
 
     def report():

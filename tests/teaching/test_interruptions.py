@@ -42,12 +42,6 @@ def start(source, out, *options, **popen):
     )
 
 
-def as_in_a_terminal():
-    """Tests started in a shell's background inherit an ignored Ctrl-C."""
-    os.setsid()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 def finish(process):
     errors = process.communicate(timeout=300)[1]
     assert (process.returncode, errors) == (0, "")
@@ -134,12 +128,13 @@ def test_busy_cores_and_a_killed_worker_change_nothing(source, undisturbed, tmp_
     assert records(tmp_path) == undisturbed
 
 
+@pytest.mark.usefixtures("ctrl_c")
 def test_ctrl_c_ends_a_looping_student_and_a_second_grade_is_told(tmp_path, bughunt):
     course = copy_course(tmp_path / "course", "limits: {cpu_seconds: 600}")
     save(solved(LECTURE), tmp_path / "class" / "a.ipynb")
     save(answered(LECTURE, LOOP), tmp_path / "class" / "b.ipynb")
     out = tmp_path / "out"
-    process = start(tmp_path / "class", out, "--course", course, preexec_fn=as_in_a_terminal)
+    process = start(tmp_path / "class", out, "--course", course, start_new_session=True)
     wait_for(lambda: graded(out) == 1)
     status, _, error = bughunt("grade", "01-lecture", tmp_path / "class", "--out", out)
     assert status == 2
